@@ -1,0 +1,1 @@
+"""The corpus: its database, and everything that goes in or comes out."""

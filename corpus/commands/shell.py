@@ -1,0 +1,74 @@
+"""What the `corpus` and `profile` programs share: error handling, logging and output."""
+
+import errno
+import logging
+import os
+import sys
+from typing import Any
+
+import click
+
+from ..errors import CorpusError
+
+_INTERRUPTED = 130
+
+
+class Program(click.Group):
+    """A command group that reports faults outside the code as a message, not a traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        _log_to_stderr()
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. The data is whole; run the command again to finish.", err=True)
+            ctx.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects.
+        except Exception as error:
+            if message := explain(error):
+                raise click.ClickException(message) from None
+            raise
+
+
+def explain(error: BaseException) -> str | None:
+    """The cause and the way out, or None for a fault of the program itself."""
+    from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
+
+    from ..database import cause
+
+    if isinstance(error, CorpusError):
+        return str(error)
+    if isinstance(error, OSError):
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        problem = os.strerror(error.errno) if error.errno else str(error)
+        place = f"{error.filename}: " if error.filename else ""
+        way_out = "Free some space and run it again" if full else "Check the path and its rights"
+        return f"{place}{problem}. {way_out}."
+    if isinstance(error, DatabaseError) and not isinstance(
+        error, IntegrityError | ProgrammingError
+    ):
+        return (
+            f"The database failed: {cause(error)}. Unfinished changes were undone. "
+            "Check the disk space and the server, then run the command again."
+        )
+    return None
+
+
+def echo_json(value: object) -> None:
+    import json
+
+    click.echo(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+class _Stderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+def _log_to_stderr() -> None:
+    for package in ("corpus", "author_profiling"):
+        logger = logging.getLogger(package)
+        logger.handlers = [_Stderr()]
+        logger.setLevel(logging.INFO)
+        logger.propagate = False

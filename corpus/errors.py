@@ -1,0 +1,5 @@
+"""The error that users see."""
+
+
+class CorpusError(Exception):
+    """Something the user can put right. The message names the cause and the way out."""

@@ -1,0 +1,32 @@
+"""What masking and forgetting need. People appear here only as keyed hashes."""
+
+from sqlalchemy import BigInteger, Column, DateTime, Integer, Table, Text
+
+from .content import metadata, owner
+
+nicknames = Table(
+    "nicknames",
+    metadata,
+    Column("digest", BigInteger, primary_key=True, autoincrement=False),
+    # A nickname may be several words: its first word and its length say where to look.
+    Column("first_word_digest", BigInteger, nullable=False),
+    Column("length", Integer, nullable=False),
+)
+
+forgotten = Table("forgotten", metadata, Column("pseudonym", Text, primary_key=True))
+
+releases = Table(
+    "releases",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("path", Text, nullable=False),
+    Column("made_at", DateTime, nullable=False),
+)
+
+release_authors = Table(
+    "release_authors",
+    metadata,
+    owner("release_id", "releases"),
+    owner("author_id", "authors", index=True),
+)

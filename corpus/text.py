@@ -1,0 +1,38 @@
+"""Clean text, and what counts as a word."""
+
+import hashlib
+import re
+import unicodedata
+from functools import lru_cache
+
+MAX_POST_CHARACTERS = 1_000_000
+
+# Controls, and the code points that XML or UTF-8 cannot carry.
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_URL = r"\W*(?i:(?:https?|ftp)://|www\.).*"
+_SMILEY = r"(?::[\w+-]+:)+|[:;=]['-]?(?:[DPp]+|[OoSsXx3])|[Xx][Dd]+|</?3+|[B8]-?\)|[oO0TuUxX][._]+[oO0TuUxX]"
+_NOT_A_WORD = re.compile(rf"[\W_]*|{_URL}|(?:{_SMILEY})[.,!?)]*")
+
+
+def clean(text: str) -> str:
+    """Drop control characters and outer space; write line breaks and accents one way."""
+    if not text.isprintable():
+        text = _CONTROLS.sub("", _LINE_BREAKS.sub("\n", text))
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def count_words(text: str) -> int:
+    """Count the tokens that hold a letter or digit and are neither URL nor smiley."""
+    return sum(map(is_word, text.split()))
+
+
+@lru_cache(maxsize=1 << 17)
+def is_word(token: str) -> bool:
+    return not _NOT_A_WORD.fullmatch(token)
+
+
+def text_hash(text: str) -> int:
+    """A signed 64-bit hash that ignores spacing, which differs between layouts."""
+    digest = hashlib.blake2b("".join(text.split()).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
