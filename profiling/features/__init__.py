@@ -1,0 +1,1 @@
+"""What models see of a document. A view learns nothing, so all folds can share its numbers."""

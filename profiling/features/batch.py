@@ -1,0 +1,70 @@
+"""Documents together with the features that have been computed for them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.errors import CorpusError
+from corpus.selection import POST_SEPARATOR, Document
+
+Array: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = Any  # a row per document: a NumPy array, or a SciPy CSR array of counts
+
+
+class View(Protocol):
+    """One way of turning a document into numbers, whatever the other documents are."""
+
+    @property
+    def name(self) -> str: ...
+
+    def __call__(self, documents: Sequence[Document]) -> Matrix: ...
+
+
+class Batch:
+    """Documents that remember their features, and hand them on to the subsets taken from them."""
+
+    def __init__(self, documents: Iterable[Document | str]) -> None:
+        if isinstance(documents, str):
+            raise CorpusError("A model takes a list of texts, not one text: write [text].")
+        self.documents = [_as_document(document) for document in documents]
+        self._features: dict[View, Matrix] = {}
+
+    @classmethod
+    def of(cls, documents: Iterable[Document | str]) -> "Batch":
+        return documents if isinstance(documents, Batch) else cls(documents)
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __iter__(self) -> Iterator[Document]:
+        return iter(self.documents)
+
+    def features(self, view: View) -> Matrix:
+        if view not in self._features:
+            self._features[view] = view(self.documents)
+        return self._features[view]
+
+    def take(self, rows: Sequence[int] | Array) -> "Batch":
+        rows = np.asarray(rows, dtype=np.intp)
+        if np.array_equal(rows, np.arange(len(self))):
+            return self
+        subset = Batch(self.documents[row] for row in rows)
+        subset._features = {view: matrix[rows] for view, matrix in self._features.items()}
+        return subset
+
+    def groups(self) -> Array:
+        """A number for each document's author. A document without one is its own author."""
+        numbers: dict[str | int, int] = {}
+        return np.array(
+            [numbers.setdefault(d.author or row, len(numbers)) for row, d in enumerate(self)]
+        )
+
+
+def _as_document(document: Document | str) -> Document:
+    if isinstance(document, Document):
+        return document
+    if isinstance(document, str):
+        return Document(posts=tuple(document.split(POST_SEPARATOR)))
+    raise CorpusError(f"A model takes texts or Documents, not {type(document).__name__}.")
