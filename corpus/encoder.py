@@ -59,13 +59,14 @@ class Encoder:
 @lru_cache(maxsize=2)
 def load_encoder(name: str, layers: tuple[int, ...], identity: str) -> Encoder:
     """The encoder on the best device, loaded again only when its `identity` changes."""
-    model = _load(name)
+    model = load_model(name)
     if layers:
         _stop_at(model[0].auto_model, name, layers)
-    return Encoder(model.to(_precision(model.device)).eval(), layers)
+    return Encoder(model.to(precision(model.device)).eval(), layers)
 
 
-def _load(name: str) -> Any:
+def load_model(name: str) -> Any:
+    """A fresh SentenceTransformer. One that was downloaded before needs no network."""
     transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
@@ -86,7 +87,7 @@ def _load(name: str) -> Any:
 
 
 def _is_local(name: str) -> bool:
-    """Whether it was loaded before. A cached "no such file" counts: plain encoders lack this one."""
+    """Whether it was loaded before. For a plain encoder, the hub notes the file's absence."""
     return Path(name).is_dir() or any(
         try_to_load_from_cache(repository, "modules.json") is not None
         for repository in ([name] if "/" in name else [name, f"sentence-transformers/{name}"])
@@ -105,7 +106,7 @@ def _stop_at(transformer: Any, name: str, layers: tuple[int, ...]) -> None:
             return
 
 
-def _precision(device: torch.device) -> torch.dtype:
+def precision(device: torch.device) -> torch.dtype:
     """bfloat16 where the hardware has it; emulated, it is slower than float32."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)

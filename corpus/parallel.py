@@ -17,21 +17,28 @@ _on_cluster = ContextVar("on_cluster", default=False)
 
 
 def spread(
-    function: Callable[[T], R], jobs: Sequence[T], description: str, *, processes: bool = True
+    function: Callable[[T], R],
+    jobs: Sequence[T],
+    description: str,
+    *,
+    processes: bool = True,
+    threads: bool = False,
 ) -> Iterator[R]:
     """Yield `function(job)` for each job, in order, showing progress.
 
     Pass `processes=False` for work that is too small to repay starting them, or that fills the
-    cores by itself. It then runs in this process, unless there is a cluster.
+    cores by itself. It then runs in this process, unless there is a cluster; with `threads`,
+    which suit work that releases the GIL, it runs in a thread for each core.
     """
     results: Iterator[R] = map(function, jobs)
-    if len(jobs) > 1 and (processes or _on_cluster.get()):
+    if len(jobs) > 1 and (processes or threads or _on_cluster.get()):
         from joblib import Parallel, delayed
 
         # joblib leaves large arguments on one Dask worker, and they die with it. Bound to the
         # function they stay with the scheduler, which can hand the job to another worker.
         calls = (delayed(partial(function, job))() for job in jobs)
-        results = Parallel(n_jobs=-1, batch_size=1, return_as="generator")(calls)
+        prefer = "threads" if threads else None
+        results = Parallel(n_jobs=-1, batch_size=1, return_as="generator", prefer=prefer)(calls)
     return track(results, description, total=len(jobs))
 
 
