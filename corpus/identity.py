@@ -10,7 +10,9 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, select, update
 
-from .schema import authors, posts
+from .errors import CorpusError
+from .schema import authors, labels, posts
+from .sources import IMPORTED
 
 Row = dict[str, Any]
 
@@ -27,28 +29,66 @@ _STORED_TEXTS = select(
     posts.c.position.is_(None),
     posts.c.text_hash.in_(bindparam("hashes")),
 )
-_STORED_POSITIONS = select(posts.c.position, posts.c.text_hash).where(
-    posts.c.author_id == bindparam("author"),
-    posts.c.position.between(bindparam("first"), bindparam("last")),
+_LABELS = ("age_min", "age_max", "forum_id", "irony")
+_STORED_POSITIONS = (
+    select(
+        *posts.c["position", "text_hash", "age_min", "age_max", "forum_id"],
+        labels.c.value.label("irony"),
+    )
+    .outerjoin_from(
+        posts, labels, (labels.c.post_id == posts.c.id) & (labels.c.given_by == IMPORTED)
+    )
+    .where(
+        posts.c.author_id == bindparam("author"),
+        posts.c.position.between(bindparam("first"), bindparam("last")),
+    )
 )
 
 
-def new_rows(connection: Connection, rows: Sequence[Row]) -> list[Row]:
-    """The rows of `posts` that the database lacks."""
+def new_rows(connection: Connection, rows: Sequence[Row], *, append: bool = False) -> list[Row]:
+    """The rows of `posts` that the database lacks. An import that contradicts it is refused."""
     crawled = [row for row in rows if row["position"] is None]
     imported = [row for row in rows if row["position"] is not None]
-    return _new_crawled(connection, crawled) + _new_imported(connection, imported)
+    return _new_crawled(connection, crawled) + _new_imported(connection, imported, append)
 
 
-def _new_imported(connection: Connection, rows: Sequence[Row]) -> list[Row]:
+def other_labels(origin: str) -> CorpusError:
+    return CorpusError(
+        f"{origin}: the source already holds this author id with other labels. If it is another "
+        "person, or a corrected file, import it under another --source."
+    )
+
+
+def _new_imported(connection: Connection, rows: Sequence[Row], append: bool) -> list[Row]:
     positions = defaultdict(list)
     for row in rows:
         positions[row["author_id"]].append(row["position"])
-    stored = set()
+    stored: dict[tuple[int, int], list[Row]] = defaultdict(list)
     for author in _authors_holding(connection, positions):
         span = {"author": author, "first": min(positions[author]), "last": max(positions[author])}
-        stored |= {(author, *found) for found in connection.execute(_STORED_POSITIONS, span)}
-    return [r for r in rows if (r["author_id"], r["position"], r["text_hash"]) not in stored]
+        for found in connection.execute(_STORED_POSITIONS, span):
+            stored[author, found.position].append(found._asdict())
+    return [
+        row
+        for row in rows
+        if not (rivals := stored.get((row["author_id"], row["position"])))
+        or _is_addition(row, rivals, append)
+    ]
+
+
+def _is_addition(row: Row, rivals: Sequence[Row], append: bool) -> bool:
+    """Whether `row` is new, though its author already has posts at its position."""
+    twin = next((rival for rival in rivals if rival["text_hash"] == row["text_hash"]), None)
+    if append and not twin:
+        return True
+    if any(row[name] != (twin or rivals[0])[name] for name in _LABELS):
+        raise other_labels(row["origin"])
+    if not twin:
+        raise CorpusError(
+            f"{row['origin']}: the source already holds other posts under this author id. Pass "
+            "--append if these are more posts by the same people, or else another --source."
+        )
+    return False
 
 
 def _authors_holding(connection: Connection, positions: Mapping[int, list[int]]) -> list[int]:

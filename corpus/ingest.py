@@ -14,10 +14,10 @@ from .author_language import refresh_author_languages
 from .database import batches
 from .identity import Row, new_rows
 from .schema import drops, labels, posts
+from .sources import IMPORTED
 from .text import MAX_POST_CHARACTERS, clean, count_words, text_hash
 
 ALREADY_STORED = "already_stored"
-IMPORTED = "import"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +46,7 @@ class Post:
     posted_at: datetime | None = None
     age: AgeRange | None = None  # else worked out from the birth date
     irony: bool | None = None
+    origin: str = ""  # file and line, for a refusal
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Rules:
 
     min_words: int = 0
     min_age: int | None = None
+    append: bool = False  # an import may bring other posts by authors whom its source holds
 
 
 @dataclass
@@ -89,7 +91,7 @@ def ingest(connection: Connection, source_id: int, incoming: Iterable[Post], rul
                 funnel[reason, age, post.author.gender] += 1
             else:
                 rows.append(_row(post, post.author, age, text, words))
-        fresh = new_rows(connection, rows)
+        fresh = new_rows(connection, rows, append=rules.append)
         _store(connection, fresh)
         with_short_posts.update(row["author_id"] for row in fresh if row["lang"] is None)
         tally.stored += len(fresh)
@@ -159,16 +161,18 @@ def _row(post: Post, author: Author, age: AgeRange | None, text: str, words: int
         "text_hash": text_hash(text),
         "text": text,
         "irony": post.irony,
+        "origin": post.origin,
     }
 
 
 def _store(connection: Connection, rows: Sequence[Row]) -> None:
+    if not rows:
+        return
     for row in rows:
+        del row["origin"]
         long_enough = row["words"] >= language.MIN_WORDS
         row["lang"] = language.detect_language(row["text"]) if long_enough else None
     ironies = [row.pop("irony") for row in rows]
-    if not rows:
-        return
     if all(irony is None for irony in ironies):
         connection.execute(insert(posts), rows)
         return

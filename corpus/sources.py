@@ -10,6 +10,8 @@ from .errors import CorpusError
 from .schema import authors, posts, sources
 
 CRAWL = "crawl"
+# Who gave a label, or decided a topic, that came with a file.
+IMPORTED = "import"
 
 logger = logging.getLogger(__name__)
 

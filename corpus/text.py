@@ -11,7 +11,10 @@ MAX_POST_CHARACTERS = 1_000_000
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _URL = r"\W*(?i:(?:https?|ftp)://|www\.).*"
-_SMILEY = r"(?::[\w+-]+:)+|[:;=]['-]?(?:[DPp]+|[OoSsXx3])|[Xx][Dd]+|</?3+|[B8]-?\)|[oO0TuUxX][._]+[oO0TuUxX]"
+_SMILEY = (
+    r"(?::[\w+-]+:)+|[:;=]['-]?(?:[DPp]+|[OoSsXx3])|[Xx][Dd]+|</?3+|[B8]-?\)"
+    r"|[oOTuUxX][._]+[oOTuUxX]"
+)
 _NOT_A_WORD = re.compile(rf"[\W_]*|{_URL}|(?:{_SMILEY})[.,!?)]*")
 
 

@@ -2,10 +2,17 @@
 
 import click
 
+from .importing import import_, init
 from .shell import Program
 
 
-@click.group(cls=Program, commands=[])
+@click.group(
+    cls=Program,
+    commands=[
+        init,
+        import_,
+    ],
+)
 @click.version_option(package_name="forumcorpus")
 def main() -> None:
     """Fill, inspect and export an author-profiling corpus.

@@ -79,3 +79,24 @@ topic_sides: Callable[[Any], Any] = together(
 def names(listed: str | None) -> tuple[str, ...]:
     """The items of a comma-separated option."""
     return tuple(name.strip() for name in (listed or "").split(",") if name.strip())
+
+
+def _header_of_field(
+    _: click.Context, __: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, str]:
+    if bad := [pair for pair in pairs if "=" not in pair]:
+        raise click.BadParameter(f"write {bad[0]!r} as FIELD=HEADER, such as text=Message")
+    return {name.strip().lower(): header for name, header in (p.split("=", 1) for p in pairs)}
+
+
+columns = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="FIELD=HEADER",
+    callback=_header_of_field,
+    help="Read a field from a column with another name.",
+)
+scheduler = click.option(
+    "--scheduler", "address", metavar="ADDRESS", help="Run the heavy stages on this Dask cluster."
+)
