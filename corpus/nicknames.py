@@ -20,10 +20,12 @@ def remember_nicknames(connection: Connection, key: Key, names: Iterable[str]) -
     for name in set(names):
         words = NICKNAME_WORD.findall(name.lower())
         if sum(map(str.isalpha, name)) >= _MIN_LETTERS:
+            anchor = max(words, key=len)
             rows.append(
                 {
                     "digest": key.digest(" ".join(words)),
-                    "first_word_digest": key.digest(words[0]),
+                    "anchor_digest": key.digest(anchor),
+                    "anchor_index": words.index(anchor),
                     "length": len(words),
                 }
             )

@@ -8,8 +8,9 @@ nicknames = Table(
     "nicknames",
     metadata,
     Column("digest", BigInteger, primary_key=True, autoincrement=False),
-    # A nickname may be several words: its first word and its length say where to look.
-    Column("first_word_digest", BigInteger, nullable=False),
+    # A nickname may be several words. Its longest, and that word's place, say where to look.
+    Column("anchor_digest", BigInteger, nullable=False),
+    Column("anchor_index", Integer, nullable=False),
     Column("length", Integer, nullable=False),
 )
 

@@ -16,7 +16,8 @@ def upgrade() -> None:
     op.create_table(
         "nicknames",
         sa.Column("digest", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("first_word_digest", sa.BigInteger(), nullable=False),
+        sa.Column("anchor_digest", sa.BigInteger(), nullable=False),
+        sa.Column("anchor_index", sa.Integer(), nullable=False),
         sa.Column("length", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_nicknames")),
     )
