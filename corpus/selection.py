@@ -43,6 +43,9 @@ class Document:
     gender: str | None = None
     topic: str | None = None
     lang: str = "und"
+    year: int | None = None  # of a single post
+    irony: bool | None = None
+    predicted_irony: tuple[float, str] | None = None  # a stored score, and the model that gave it
     source: str = ""
     post_ids: tuple[int, ...] = ()  # rows of the `posts` table; they never leave the database
     purpose: str | None = None  # "measure" or "train", for a post from a label sheet
