@@ -12,20 +12,26 @@ from .content import (
     sources,
     threads,
 )
+from .crawl import crawl_forums, crawls, frontier, profiles, seen_posts
 from .privacy import forgotten, nicknames, release_authors, releases
 
 __all__ = [
     "authors",
+    "crawl_forums",
+    "crawls",
     "drops",
     "forgotten",
     "forums",
+    "frontier",
     "labels",
     "metadata",
     "nicknames",
     "posts",
     "predictions",
+    "profiles",
     "release_authors",
     "releases",
+    "seen_posts",
     "settings",
     "sources",
     "threads",

@@ -1,0 +1,82 @@
+"""The state of a crawl: enough to resume it, and to fetch nothing twice."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    ForeignKey,
+    Index,
+    Integer,
+    SmallInteger,
+    Table,
+    Text,
+)
+
+from .content import metadata, owner
+
+# One pass over some forums, however many runs it takes.
+crawls = Table(
+    "crawls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("options", JSON, nullable=False),
+    Column("started_at", DateTime, nullable=False),
+    Column("finished_at", DateTime),
+)
+
+crawl_forums = Table(
+    "crawl_forums",
+    metadata,
+    Column("forum_id", Integer, ForeignKey("forums.id", ondelete="CASCADE"), primary_key=True),
+    owner("crawl_id", "crawls"),  # the latest that asked for it
+    Column("network", Text),  # a custom domain's is read from its first list
+    Column("route", Text, nullable=False),
+    Column("ended", Text),  # why the crawl left it unfinished
+)
+
+# A row is one page of a listing: a member list, a section, a thread or a member's posts.
+frontier = Table(
+    "frontier",
+    metadata,
+    Column("listing", BigInteger, primary_key=True, autoincrement=False),  # a keyed hash
+    Column("start", Integer, primary_key=True, autoincrement=False),  # the platform's `st`
+    Column("kind", Text, nullable=False),
+    owner("forum_id", "forums", nullable=True),
+    Column("crawl_id", Integer, nullable=False),
+    Column("item", BigInteger),  # the section, thread or user id; erased once done
+    Column("pseudonym", Text, index=True),
+    Column("size", Integer),  # the posts that the listing is said to hold
+    Column("step", Integer),  # rows to a page
+    Column("promised", Boolean, nullable=False),  # if not, the page may lie past the end
+    Column("state", Text, nullable=False),  # "waiting", "parked", "failed" or "done"
+    Column("stage", SmallInteger, nullable=False),
+    Column("depth", Integer, nullable=False),
+    Column("lot", Integer),  # a seeded hash of the item, so erased with it
+    Column("attempts", SmallInteger, nullable=False),
+    Column("tries_left", SmallInteger),
+    Column("error", Text),
+    Column("fingerprint", BigInteger),
+    Index("ix_frontier_order", "state", "stage", "depth", "lot"),
+    Index("ix_frontier_forum", "forum_id", "state"),
+    Index("ix_frontier_fingerprint", "listing", "fingerprint"),
+)
+
+# Everyone whose profile was read. Only those who are kept have a row of `authors` too.
+profiles = Table(
+    "profiles",
+    metadata,
+    Column("pseudonym", Text, primary_key=True),
+    Column("read_at", DateTime, nullable=False),
+    Column("refusal", Text),  # why their posts are not kept
+)
+
+# Keyed hashes of the posts met, so that one met again is not counted again.
+seen_posts = Table(
+    "seen_posts",
+    metadata,
+    Column("digest", BigInteger, primary_key=True, autoincrement=False),
+    owner("author_id", "authors", nullable=True, index=True),
+    sqlite_with_rowid=False,
+)
