@@ -13,7 +13,13 @@ _MODELS = {
     "majority": ("baselines", "Majority"),
     "topic-only": ("baselines", "TopicOnly"),
     "ngram-svm": ("svm", "NgramSvm"),
+    "lexicon": ("linguistic", "Lexicon"),
+    "syntax": ("linguistic", "Syntax"),
+    "all": ("linguistic", "All"),
+    "style-knn": ("style", "StyleKnn"),
+    "style-vote": ("style", "StyleVote"),
     "stack": ("stack", "Stack"),
+    "finetune": ("finetune", "Finetune"),
 }
 MODEL_NAMES = tuple(_MODELS)
 

@@ -1,0 +1,16 @@
+"""The language of documents, for the views that need a parser or a word list."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from corpus.language import UNDETERMINED, detect_language
+from corpus.selection import Document
+
+
+def main_language(documents: Iterable[Document]) -> str:
+    """The commonest language. Documents made from plain strings carry none, so it is detected."""
+    languages = Counter(
+        detect_language(d.text) if d.lang == UNDETERMINED else d.lang for d in documents
+    )
+    del languages[UNDETERMINED]
+    return max(sorted(languages), key=languages.__getitem__, default=UNDETERMINED)

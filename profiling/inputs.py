@@ -1,0 +1,86 @@
+"""Authors to ask a model about, masked as its training text was: a Document for each."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from corpus import language
+from corpus.database import Database
+from corpus.documents import whole_corpus
+from corpus.errors import CorpusError
+from corpus.masking import Masker
+from corpus.readers import Record, read_records
+from corpus.selection import POST_SEPARATOR, Document, Selection
+from corpus.text import clean, count_words
+
+from .model_file import Card
+
+
+def from_database(db: Database, card: Card, sources: Sequence[str] = ()) -> Iterator[Document]:
+    """Every author, labelled or not, with as much text as the model's documents had."""
+    selection = Selection(
+        sources=tuple(sources), keep_stated_ages=card.keep_stated_ages, keep_duplicates=True
+    )
+    for _, everything in groupby(whole_corpus(db, selection), lambda post: post.author):
+        posts = list(_up_to(card.max_words, everything))
+        yield replace(
+            posts[0],
+            posts=tuple(post.text for post in posts),
+            post_ids=tuple(post.post_ids[0] for post in posts),
+            lang=Counter(post.lang for post in posts).most_common(1)[0][0],
+        )
+
+
+def from_file(path: Path, card: Card, columns: Mapping[str, str] = {}) -> list[Document]:
+    """The authors of any file that `corpus import` reads. A row without one stands alone."""
+    by_author: dict[tuple[str | None, int], list[Record]] = {}
+    for number, record in enumerate(read_records(path, columns), 1):
+        by_author.setdefault((record.author, 0 if record.author else number), []).append(record)
+    masker = Masker(keep_stated_ages=card.keep_stated_ages)
+    authors = [
+        replace(
+            _author(author or f"row {number}", (record.text for record in records), masker),
+            topic=records[0].topic,
+        )
+        for (author, number), records in by_author.items()
+    ]
+    return _with_text(authors, str(path))
+
+
+def from_text(written: str | bytes, card: Card) -> list[Document]:
+    """One author's text. For irony each line is a post."""
+    text = clean(UnicodeDammit(written, user_encodings=["utf-8", "cp1252"]).unicode_markup or "")
+    posts = text.split("\n" if card.task == "irony" else POST_SEPARATOR)
+    masker = Masker(keep_stated_ages=card.keep_stated_ages)
+    return _with_text([_author("input", posts, masker)], "The input")
+
+
+def _author(name: str, texts: Iterable[str], masker: Masker) -> Document:
+    posts = [post for post in map(clean, texts) if post]
+    text = "\n".join(posts)
+    long_enough = count_words(text) >= language.MIN_WORDS
+    return Document(
+        # An author who wrote nothing still gets an answer, noted as too short.
+        posts=tuple(map(masker.mask, posts)) or ("",),
+        author=name,
+        lang=language.detect_language(text) if long_enough else language.UNDETERMINED,
+    )
+
+
+def _with_text(authors: list[Document], origin: str) -> list[Document]:
+    if not any(author.text for author in authors):
+        raise CorpusError(f"{origin} holds no text. `profile predict --help` shows what it takes.")
+    return authors
+
+
+def _up_to(max_words: int, posts: Iterable[Document]) -> Iterator[Document]:
+    words = 0
+    for post in posts:
+        yield post
+        words += count_words(post.text)
+        if 0 < max_words < words:
+            return

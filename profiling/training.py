@@ -1,0 +1,149 @@
+"""`profile train`: measure a model, fit it on all the data, calibrate it and save it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from corpus.database import Database
+from corpus.errors import CorpusError
+from corpus.outputs import staged
+from corpus.releases import record_release
+from corpus.selection import Document, Selection
+from corpus.text import count_words
+
+from .evaluation.answers import Answers
+from .evaluation.design import CV, DEFAULT_DESIGN, GIVEN, Design, plan
+from .evaluation.experiment import Experiment, class_counts, listed
+from .evaluation.folds import ONE_AT_A_TIME, recalibrated, run_folds
+from .evaluation.results import summarise
+from .evaluation.run import check_models
+from .features.batch import Batch
+from .model_file import Card, TrainedModel, save_model
+from .models import make_model
+from .models.base import TextClassifier
+from .models.calibration import fit_calibration
+from .prediction import source_digest
+
+# More held-out documents than this would add time, and little to the calibration.
+_ENOUGH_HELD_OUT = 2000
+# Fewer answers than this of either class do not amount to measuring a model.
+MIN_MEASURED = 10
+_MARKERS = 50
+_RARE_LANGUAGE = 0.05
+
+
+def train(
+    db: Database,
+    out: Path,
+    selection: Selection,
+    design: Design = DEFAULT_DESIGN,
+    *,
+    model: str = "stack",
+    encoder: str | None = None,
+    overwrite: bool = False,
+) -> TrainedModel:
+    """Train `model` and save it at `out`.
+
+    Its scores and calibration come from cross-validation, or from `design.test_sources`,
+    which it then never trains on.
+
+        train(db, Path("age.model"), Selection(task="age")).card.scores["accuracy"]
+    """
+    if out.is_dir() or (db.is_sqlite and out.resolve() == Path(str(db)).resolve()):
+        raise CorpusError(f"{out} is a folder or the database. Name a file, such as age.model.")
+    design = design if design.train_sources else replace(design, split=CV)
+    with staged(out, overwrite=overwrite) as draft:
+        (experiment,), _ = plan(db, selection, design)
+        check_models([model], [experiment])
+        experiment = _shortened(experiment, model)
+        answers = run_folds(experiment, model, encoder)
+        batch = experiment.batch
+        if experiment.split == GIVEN:
+            batch = batch.take(experiment.folds[0].train)
+        estimator = make_model(model, experiment.task, selection.seed, encoder)
+        estimator.set_params(calibrate=False).fit(batch, [document.label for document in batch])
+        _calibrate(estimator, experiment, answers)
+        (result,) = summarise(experiment, {model: recalibrated(answers, selection.seed)})
+        words = [count_words(document.text) for document in batch]
+        card = Card(
+            model=model,
+            task=experiment.task,
+            unit=_unit(experiment),
+            classes=[name for name in experiment.classes if name in estimator.classes_],
+            languages=_languages(batch.documents),
+            min_words=min(int(np.percentile(words, 5)), Selection.min_words),
+            max_words=0 if _uses_all_text(experiment) else selection.max_words,
+            keep_stated_ages=selection.keep_stated_ages,
+            placeholders=design.placeholders,
+            encoder=encoder,
+            data=_summary(batch, sum(words)),
+            scores=result.as_json(),
+            measured_on=_measured_on(db, experiment, answers),
+            markers={
+                name: [marker._asdict() for marker in markers]
+                for name, markers in estimator.explain(batch, _MARKERS).items()
+            },
+            forumcorpus=version("forumcorpus"),
+        )
+        trained = TrainedModel(estimator, card)
+        save_model(trained, draft)
+        record_release(db, "model", out, (document.author for document in experiment.batch))
+    return trained
+
+
+def _shortened(experiment: Experiment, model: str) -> Experiment:
+    """With only the folds that are worth their time."""
+    held_out = np.cumsum([len(fold.test) for fold in experiment.folds])
+    needed = 1 if model in ONE_AT_A_TIME else np.searchsorted(held_out, _ENOUGH_HELD_OUT) + 1
+    return replace(experiment, folds=experiment.folds[:needed])
+
+
+def _calibrate(estimator: TextClassifier, experiment: Experiment, answers: Answers) -> None:
+    columns = [experiment.classes.index(name) for name in estimator.classes_]
+    known = answers[np.isin(answers.truth, columns)]
+    if len(set(known.truth)) < 2:
+        tested = class_counts(experiment.documents[row] for row in np.unique(answers.document))
+        raise CorpusError(
+            f"Calibrating needs held-out documents of two classes, and there are {listed(tested)}. "
+            "Label more, or choose another --test."
+        )
+    codes = np.array([columns.index(truth) for truth in known.truth])
+    slope, offsets = fit_calibration(known.scores[:, columns], codes)
+    # A model that did no better than chance still ranks, though its probabilities barely move.
+    estimator.calibration_ = max(slope, 1e-3), offsets
+
+
+def _unit(experiment: Experiment) -> str:
+    by_post = experiment.task == "irony" and all(len(d.posts) == 1 for d in experiment.batch)
+    return "post" if by_post else "author"
+
+
+def _uses_all_text(experiment: Experiment) -> bool:
+    return experiment.task == "irony" or experiment.split == GIVEN
+
+
+def _languages(documents: Sequence[Document]) -> list[str]:
+    counts = Counter(document.lang for document in documents).most_common()
+    return [lang for lang, count in counts if count >= _RARE_LANGUAGE * len(documents)]
+
+
+def _summary(batch: Batch, words: int) -> dict[str, Any]:
+    return {
+        "sources": dict(Counter(document.source for document in batch)),
+        "documents": len(batch),
+        "authors": len({document.author for document in batch}),
+        "words": words,
+        "classes": class_counts(batch),
+    }
+
+
+def _measured_on(db: Database, experiment: Experiment, answers: Answers) -> int | None:
+    """The source of the held-out documents. Scores pooled over several measure none of them."""
+    source, *others = {experiment.documents[row].source for row in answers.document}
+    enough = np.bincount(answers.truth, minlength=answers.n_classes).min() >= MIN_MEASURED
+    return source_digest(db, source) if enough and not others else None
