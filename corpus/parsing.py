@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from .cache import cached
 from .errors import CorpusError
+from .masking import PLACEHOLDERS
 
 SPACY_MODELS = {
     "it": "it_core_news_md",
@@ -19,17 +20,6 @@ SPACY_MODELS = {
     "de": "de_core_news_md",
     "pt": "pt_core_news_md",
 }
-_PLACEHOLDERS = (
-    "EMAIL",
-    "URL",
-    "PHONE",
-    "IBAN",
-    "FISCAL_CODE",
-    "USER",
-    "NAME",
-    "BIRTH_DATE",
-    "AGE",
-)
 # A process takes as long to load its model as to parse about four jobs.
 _JOBS_WORTH_PROCESSES = 12
 
@@ -121,6 +111,6 @@ def _pipeline(lang: str) -> Any:
     import spacy
 
     pipeline: Any = spacy.load(SPACY_MODELS[lang], exclude=["ner"])
-    for name in _PLACEHOLDERS:
-        pipeline.tokenizer.add_special_case(f"[{name}]", [{"ORTH": f"[{name}]"}])
+    for placeholder in PLACEHOLDERS:
+        pipeline.tokenizer.add_special_case(placeholder, [{"ORTH": placeholder}])
     return pipeline

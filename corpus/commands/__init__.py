@@ -2,8 +2,13 @@
 
 import click
 
+from .exporting import check, export
+from .forgetting import forget
 from .importing import import_, init
+from .labelling import label
 from .shell import Program
+from .stats import report, stats
+from .topics import tag_topics
 
 
 @click.group(
@@ -11,6 +16,13 @@ from .shell import Program
     commands=[
         init,
         import_,
+        stats,
+        report,
+        tag_topics,
+        label,
+        export,
+        check,
+        forget,
     ],
 )
 @click.version_option(package_name="forumcorpus")

@@ -1,0 +1,156 @@
+"""Drawing the posts to label, and writing their sheet."""
+
+import logging
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from sqlalchemy import BigInteger, Connection, Select, cast, func, select
+
+from ..author_language import POST_LANGUAGE
+from ..database import Database, batches
+from ..errors import CorpusError
+from ..language import UNDETERMINED
+from ..masking import Masker
+from ..outputs import staged
+from ..releases import record_release
+from ..schema import authors, labels, posts, predictions
+from ..selection import ALL_LANGUAGES
+from ..sources import choose_sources
+from ..spreadsheets import write_sheet
+from .tickets import MEASURE, TASK, TRAIN, Ticket, fingerprint, seal
+
+DEFAULT_TRAIN = 100
+_TRAIN_POSTS_AN_AUTHOR = 3
+_CELL_CHARACTERS = 30_000  # Excel holds no more than 32,767.
+_PRIME = 2**31 - 1
+
+logger = logging.getLogger(__name__)
+
+Posts = Select[int, int, int]
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """How many rows of each part a sheet has."""
+
+    measure: int
+    train: int
+
+
+def sample_sheet(
+    db: Database,
+    path: Path,
+    sources: Sequence[str] = (),
+    *,
+    measure: int = 200,
+    train: int | None = None,
+    lang: str | None = None,
+    seed: int = 0,
+    overwrite: bool = False,
+) -> Sampled:
+    """Write masked posts that have no label yet, shuffled, showing neither score nor part.
+
+    `measure` are drawn at random. `train` are chosen by stored score: by default 100, or none if
+    there are no scores.
+    """
+    random = Random(seed)
+    masker = Masker(db)
+    with staged(path, overwrite=overwrite) as draft:
+        with db.read() as connection:
+            source_ids = choose_sources(connection, sources).values()
+            eligible = _eligible(connection, source_ids, lang)
+            draw = _Draw(connection, source_ids)
+            draw.take(_at_random(eligible, random), measure, MEASURE)
+            _take_by_score(connection, draw, eligible, train)
+            if not draw.tickets:
+                raise CorpusError(
+                    "No post is left to label. Choose another --source or --lang, or ask for more "
+                    "with --measure."
+                )
+            tickets = random.sample(draw.tickets, len(draw.tickets))
+            found = _fetch(connection, [ticket.post_id for ticket in tickets])
+        rows = [
+            (seal(db.key, ticket), masker.mask(found[ticket.post_id].text)[:_CELL_CHARACTERS], None)
+            for ticket in tickets
+        ]
+        write_sheet(draft, ("id", "text", TASK), rows)
+        record_release(db, "label sheet", path, (post.pseudonym for post in found.values()))
+    parts = Counter(ticket.purpose for ticket in tickets)
+    return Sampled(parts[MEASURE], parts[TRAIN])
+
+
+class _Draw:
+    """Takes posts in a given order, but no text twice and none that has a label."""
+
+    def __init__(self, connection: Connection, source_ids: Collection[int]) -> None:
+        self.tickets: list[Ticket] = []
+        self._connection = connection
+        self._train_posts: Counter[int] = Counter()
+        labelled = select(labels.c.post_id).where(labels.c.task == TASK)
+        own = (
+            select(posts.c.text_hash)
+            .join_from(posts, authors)
+            .where(authors.c.source_id.in_(source_ids))
+        )
+        self._texts = set(connection.scalars(own.where(posts.c.id.in_(labelled))))
+
+    def take(self, ordered: Posts, count: int, purpose: str) -> None:
+        wanted = len(self.tickets) + count
+        with self._connection.execute(ordered.execution_options(yield_per=1000)) as rows:
+            for post, author, text_hash in rows:
+                if len(self.tickets) == wanted:
+                    return
+                if text_hash in self._texts or self._train_posts[author] == _TRAIN_POSTS_AN_AUTHOR:
+                    continue
+                self._texts.add(text_hash)
+                self._train_posts[author] += purpose == TRAIN
+                self.tickets.append(Ticket(post, fingerprint(text_hash), purpose))
+
+
+def _eligible(connection: Connection, source_ids: Collection[int], lang: str | None) -> Posts:
+    present = (
+        select(*posts.c["id", "author_id", "text_hash"])
+        .join_from(posts, authors)
+        .where(authors.c.source_id.in_(source_ids), ~authors.c.withdrawn, posts.c.words > 0)
+    )
+    if lang == ALL_LANGUAGES:
+        return present
+    if lang:
+        return present.where(lang == POST_LANGUAGE)
+    language = POST_LANGUAGE.label("language")
+    words = present.with_only_columns(language, func.sum(posts.c.words)).group_by(language)
+    known = [(count, code) for code, count in connection.execute(words) if code != UNDETERMINED]
+    return present.where(POST_LANGUAGE.in_([max(known)[1], UNDETERMINED])) if known else present
+
+
+def _at_random(eligible: Posts, random: Random) -> Posts:
+    factor = cast(random.randrange(2**20, _PRIME), BigInteger)
+    return eligible.order_by(posts.c.text_hash.bitwise_and(_PRIME) * factor % _PRIME, posts.c.id)
+
+
+def _take_by_score(connection: Connection, draw: _Draw, eligible: Posts, count: int | None) -> None:
+    """Half with the highest scores, as irony is rare; half where the model is least sure."""
+    score = predictions.c.score
+    scored = eligible.join_from(posts, predictions).where(predictions.c.task == TASK)
+    if count != 0 and not connection.execute(scored.limit(1)).first():
+        way_out = "Run `profile predict MODEL` with an irony model first"
+        if count:
+            raise CorpusError(f"These posts have no irony scores. {way_out}, or pass --train 0.")
+        logger.info("No irony scores are stored, so all rows are random. %s for more.", way_out)
+        return
+    count = DEFAULT_TRAIN if count is None else count
+    draw.take(scored.order_by(score.desc(), posts.c.text_hash), count - count // 2, TRAIN)
+    draw.take(scored.order_by(func.abs(score - 0.5), posts.c.text_hash), count // 2, TRAIN)
+
+
+def _fetch(connection: Connection, post_ids: Sequence[int]) -> dict[int, Any]:
+    query = select(posts.c.id, posts.c.text, authors.c.pseudonym).join_from(posts, authors)
+    return {
+        row.id: row
+        for batch in batches(post_ids)
+        for row in connection.execute(query.where(posts.c.id.in_(batch)))
+    }
