@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
+from corpus.tables import Cell, Table
+
 from .model_file import Card
-from .tables import Cell, Table
 
 if TYPE_CHECKING:
     from .prediction import Prediction

@@ -53,7 +53,9 @@ def from_file(path: Path, card: Card, columns: Mapping[str, str] = {}) -> list[D
 
 def from_text(written: str | bytes, card: Card) -> list[Document]:
     """One author's text. For irony each line is a post."""
-    text = clean(UnicodeDammit(written, user_encodings=["utf-8", "cp1252"]).unicode_markup or "")
+    if isinstance(written, bytes):
+        written = UnicodeDammit(written, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    text = clean(written)
     posts = text.split("\n" if card.task == "irony" else POST_SEPARATOR)
     masker = Masker(keep_stated_ages=card.keep_stated_ages)
     return _with_text([_author("input", posts, masker)], "The input")
@@ -81,6 +83,6 @@ def _up_to(max_words: int, posts: Iterable[Document]) -> Iterator[Document]:
     words = 0
     for post in posts:
         yield post
-        words += count_words(post.text)
+        words += post.words
         if 0 < max_words < words:
             return

@@ -88,13 +88,14 @@ def load_model(path: Path | str) -> TrainedModel:
     """
     card = read_card(path)
     import skops.io
+    from scipy.sparse import csr_array, csr_matrix
     from skops.io.exceptions import UntrustedTypesFoundException
 
     kind = model_class(card.model)
     with _explained(path):
         try:
-            # Beyond skops's own list of inert types, only the model's class may be built.
-            estimator = skops.io.load(path, trusted=[kind])
+            # Beyond skops's own list of inert types, only these may be built.
+            estimator = skops.io.load(path, trusted=[kind, csr_array, csr_matrix])
         except UntrustedTypesFoundException:
             raise CorpusError(
                 f"{path} holds objects that no {card.model} model has, so it was not loaded. "

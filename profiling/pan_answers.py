@@ -6,7 +6,7 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, ElementTree
 
 from corpus.errors import CorpusError
-from corpus.outputs import staged
+from corpus.outputs import refuse_taken, staged
 
 from .model_file import Card
 from .prediction import Prediction
@@ -19,8 +19,7 @@ def write_pan_answers(card: Card, predictions: Iterable[Prediction], folder: Pat
             "PAN's answers are about an author's age, gender or irony. "
             "Train a model on authors with those labels, or leave out --pan."
         )
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise CorpusError(f"{folder} already exists. Give --pan a new or empty folder.")
+    refuse_taken(folder, "Give --pan a new or empty folder.")
     with staged(folder) as draft:
         draft.mkdir()
         for prediction in predictions:

@@ -17,9 +17,10 @@ from corpus.selection import Document, Selection
 from corpus.text import count_words
 
 from .evaluation.answers import Answers
-from .evaluation.design import CV, DEFAULT_DESIGN, GIVEN, Design, plan
+from .evaluation.design import CV, DEFAULT_DESIGN, GIVEN, Design
 from .evaluation.experiment import Experiment, class_counts, listed
 from .evaluation.folds import ONE_AT_A_TIME, recalibrated, run_folds
+from .evaluation.planning import plan
 from .evaluation.results import summarise
 from .evaluation.run import check_models
 from .features.batch import Batch
@@ -99,7 +100,7 @@ def train(
 def _shortened(experiment: Experiment, model: str) -> Experiment:
     """With only the folds that are worth their time."""
     held_out = np.cumsum([len(fold.test) for fold in experiment.folds])
-    needed = 1 if model in ONE_AT_A_TIME else np.searchsorted(held_out, _ENOUGH_HELD_OUT) + 1
+    needed = 1 if model in ONE_AT_A_TIME else int((held_out < _ENOUGH_HELD_OUT).sum()) + 1
     return replace(experiment, folds=experiment.folds[:needed])
 
 

@@ -28,6 +28,7 @@ from . import options
 )
 @options.given_sides
 @shared.topic_sides
+@shared.splits_from
 @click.option("--folds", type=click.IntRange(2), default=5, show_default=True, help="For cv.")
 @click.option("--repeats", type=click.IntRange(1), default=1, show_default=True, help="For cv.")
 @options.placeholders

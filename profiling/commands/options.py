@@ -56,5 +56,5 @@ def selection_and_design(chosen: dict[str, Any]) -> tuple["Selection", "Design"]
     from ..evaluation import Design
 
     selection = Selection(**{field.name: chosen.pop(field.name) for field in fields(Selection)})
-    topics = {side: names(chosen.get(side)) for side in ("train_topics", "test_topics")}
-    return selection, Design(**chosen | topics)
+    chosen |= {side: names(chosen.get(side)) for side in ("train_topics", "test_topics")}
+    return selection, Design(**chosen)

@@ -11,12 +11,13 @@ from corpus.documents import load_documents
 from corpus.errors import CorpusError
 from corpus.selection import MIXED_TOPIC, Document, Selection
 from corpus.splits import Split, in_domain_split
+from corpus.tables import Table
 
 from ..features.batch import Batch
-from ..tables import Table
 from .answers import Answers
-from .design import IN_DOMAIN, OUT_DOMAIN, Design, batch_of
+from .design import IN_DOMAIN, OUT_DOMAIN, Design
 from .experiment import Experiment
+from .planning import batch_of
 from .report import confusion_table
 from .results import Result, by_experiment, summarise
 from .run import PARSING_MODELS, answer, check_models

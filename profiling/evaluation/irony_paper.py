@@ -7,14 +7,15 @@ import numpy as np
 
 from corpus.database import Database
 from corpus.selection import Selection
+from corpus.tables import Table
 
 from ..features.batch import Array
 from ..features.language import main_language
 from ..features.style import similarities
 from ..models import style
-from ..tables import Table
-from .design import Design, plan
+from .design import Design
 from .experiment import Experiment
+from .planning import plan
 from .report import scores_table
 from .results import Result, summarise
 from .run import answer, check_models

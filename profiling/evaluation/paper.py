@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from corpus.database import Database
-from corpus.documents import load_documents
 from corpus.errors import CorpusError
 from corpus.selection import Selection
 
-from .design import CV, DEFAULT_DESIGN, Design, task_of
+from .design import CV, DEFAULT_DESIGN, Design
+from .planning import task_of
 from .report import Evaluation
 from .run import conclude
 
@@ -31,8 +31,7 @@ def evaluate_paper(
             "the corpus with --source."
         )
     design.check(selection)
-    task = selection.task or task_of(load_documents(db, selection)[0])
-    selection = replace(selection, task=task, keep_stated_ages=True)
+    selection = replace(selection, task=task_of(db, selection, design), keep_stated_ages=True)
     if selection.task == "age" and not (design.split or design.sets_folds):
         from .age_paper import replicate
     elif selection.task == "irony" and design.splits("irony") == [CV]:

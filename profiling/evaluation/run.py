@@ -12,9 +12,10 @@ from corpus.selection import Selection
 from ..features.language import main_language
 from ..models import model_class
 from .answers import Answers
-from .design import DEFAULT_DESIGN, Design, plan
+from .design import DEFAULT_DESIGN, Design
 from .experiment import Experiment
 from .folds import recalibrated, run_folds
+from .planning import plan
 from .report import Evaluation
 from .results import Result, summarise
 
@@ -83,7 +84,11 @@ def conclude(
     sources = () if design.train_sources else sorted({d.source for d in experiment.documents})
     selection = replace(selection, task=experiment.task, sources=tuple(sources))
     settings: dict[str, Any] = asdict(selection) | asdict(design)
-    settings |= {"encoder": encoder, "forumcorpus": version("forumcorpus")}
+    settings |= {
+        "splits_from": design.splits_from and str(design.splits_from),
+        "encoder": encoder,
+        "forumcorpus": version("forumcorpus"),
+    }
     said = [*_setting_notes(selection, design), *notes, *_data_notes(results)]
     return Evaluation(results=results, settings=settings, notes=list(dict.fromkeys(said)))
 

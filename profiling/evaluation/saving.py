@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from corpus.database import Database
-from corpus.errors import CorpusError
-from corpus.outputs import staged
+from corpus.outputs import refuse_taken, staged
 from corpus.releases import record_release
 from corpus.spreadsheets import write_sheet
 
@@ -29,9 +28,8 @@ def saving(
     with saving(db, Path("run")) as save:
         save(evaluate(db, Selection(task="age")))
     """
-    filled = any(folder.iterdir()) if folder.is_dir() else folder.exists()
-    if filled and not (folder / _RESULTS).exists():
-        raise CorpusError(f"{folder} holds something else, so it stays. Choose another --out.")
+    if not (folder / _RESULTS).exists():
+        refuse_taken(folder, "Only an earlier evaluation is ever replaced: choose another --out.")
     with staged(folder, overwrite=overwrite) as draft:
         draft.mkdir()
 

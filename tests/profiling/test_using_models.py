@@ -1,0 +1,200 @@
+"""`profile train`, `predict` and `explain`, and the file between them."""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from random import Random
+
+import pytest
+from sqlalchemy import select
+
+from author_profiling import training
+from author_profiling.model_file import TrainedModel, load_model, save_model
+from corpus.database import Database
+from corpus.schema import release_authors
+from corpus.selection import Selection
+
+from .invented import WORDS_OF_AGE, add, aged_rows, post, profile, profile_json, refusal, write_rows
+
+ENGLISH = (
+    "I have been reading this board for years and think that the old threads were better. " * 2
+)
+
+
+@pytest.fixture(scope="module")
+def forum(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("forum")
+    rows = [row | {"text": row["text"] + " anna@example.org"} for row in aged_rows()]
+    with Database(folder / "corpus.db") as db:
+        add(db, folder, [*rows, {"author": "ageless", "text": "cordiali saluti ai nipoti"}])
+        yield db
+
+
+@pytest.fixture(scope="module")
+def model(forum, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "age.model"
+    profile_json("train", "--db", forum, "--model", "ngram-svm", "--out", path)
+    return path
+
+
+def test_the_file_carries_classes_data_and_scores(model, forum):
+    card = load_model(model).card
+    assert card.classes == ["20-29", "40-49", "60-69"]
+    assert card.data["classes"] == dict.fromkeys(card.classes, 24)
+    assert card.scores["n_test"] == 72 and card.scores["accuracy"] > 0.9
+    with forum.read() as connection:
+        assert len(set(connection.scalars(select(release_authors.c.author_id)))) == 72
+    with zipfile.ZipFile(model) as archive:
+        assert not any(b"example.org" in archive.read(name) for name in archive.namelist())
+
+
+@pytest.mark.parametrize("name", ["majority", "topic-only", "stack"])
+def test_a_loaded_model_answers_as_the_trained_one(forum, tmp_path, name):
+    trained = training.train(forum, tmp_path / "m", Selection(), model=name)
+    loaded, texts = load_model(tmp_path / "m"), [row["text"] for row in aged_rows(3, seed=5)]
+    assert (loaded.estimator.predict_proba(texts) == trained.estimator.predict_proba(texts)).all()
+    assert loaded.card == trained.card
+
+
+def test_predicting_a_file_gives_probabilities_and_makes_no_database(model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = [{"who": row["author"], "text": row["text"]} for row in aged_rows(3, seed=1)]
+    file = write_rows(tmp_path / "new.jsonl", rows)
+    found = profile_json("predict", model, file, "--column", "author=who")["predictions"]
+    assert [(p["author"], p["label"], p["notes"]) for p in found] == [
+        ("writer1x0", "20-29", []),
+        ("writer1x1", "40-49", []),
+        ("writer1x2", "60-69", []),
+    ]
+    assert all(sum(p["probabilities"].values()) == pytest.approx(1) for p in found)
+    assert list(tmp_path.iterdir()) == [file]
+
+
+def test_predicting_the_database_covers_unlabelled_authors(model, forum):
+    found = profile_json("predict", model, "--db", forum)["predictions"]
+    assert len(found) == 73 and not any("writer" in p["author"] for p in found)
+    assert [p["words"] for p in found if p["notes"]] == [4]
+
+
+@pytest.mark.parametrize("dash", [["-"], []])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+def test_standard_input(model, dash, encoding):
+    text = post(Random(0), WORDS_OF_AGE[25]) + " università perché"
+    expected = profile_json("predict", model, "-", stdin=text)
+    assert profile_json("predict", model, *dash, stdin=text.encode(encoding)) == expected
+    assert expected["predictions"][0]["notes"][0].startswith("too short: 36 words")
+
+
+def test_an_idle_pipe_does_not_hang_a_prediction_for_the_database(model, forum):
+    program = Path(sys.executable).with_name("profile")
+    idle, unused = os.pipe()
+    done = subprocess.run(
+        [program, "predict", model, "--json"],
+        stdin=idle,
+        env=os.environ | {"CORPUS_DB": str(forum)},
+        capture_output=True,
+        timeout=120,
+    )
+    os.close(idle)
+    os.close(unused)
+    assert len(json.loads(done.stdout)["predictions"]) == 73
+
+
+def test_another_language_is_noted_but_never_judged_from_a_few_words(model):
+    assert "another language: en" in profile("predict", model, "-", stdin=ENGLISH).stdout
+    assert "another language" not in profile("predict", model, "-", stdin="thank you all").stdout
+
+
+def test_input_is_masked_as_the_training_text_was(model):
+    first, second = (profile_json("predict", model, "-", stdin=f"ho {n} anni") for n in (25, 65))
+    assert first == second
+
+
+def test_probabilities_stay_humble_when_the_text_says_nothing(db, tmp_path):
+    rows = aged_rows(120)
+    add(db, tmp_path, [row | {"age": (25, 45)[n // 8 % 2]} for n, row in enumerate(rows)])
+    trained = training.train(db, tmp_path / "m", Selection(), model="ngram-svm")
+    texts = [row["text"] for row in aged_rows(9, seed=2)]
+    assert abs(trained.estimator.predict_proba(texts) - 0.5).max() < 0.25
+
+
+def test_explain_shows_the_words_of_each_class(model):
+    markers = profile_json("explain", model, "--top", 5)["markers"]
+    assert len(markers["60-69"]) == 5
+    assert {m["feature"] for m in markers["60-69"]} & set(WORDS_OF_AGE[65].split())
+    assert "Marks of 20-29" in profile("explain", model).stdout
+
+
+def test_pan_answers_for_age(model, tmp_path):
+    rows = [row | {"author": "../up"} for row in aged_rows(1, seed=1)]
+    profile("predict", model, write_rows(tmp_path / "a.jsonl", rows), "--pan", tmp_path / "out")
+    (answer,) = (tmp_path / "out").iterdir()
+    assert 'id="../up"' in answer.read_text() and 'age_group="20-29"' in answer.read_text()
+
+
+def rewritten(model, path, change):
+    with zipfile.ZipFile(model) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            if (content := change(name, old.read(name))) is not None:
+                new.writestr(name, content)
+    return path
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda name, content: None if name == "card.json" else content,
+        lambda name, content: None if name.endswith(".npy") else content,
+        lambda name, content: content[:50] if name.endswith(".npy") else content,
+        lambda name, content: b"[]" if name == "schema.json" else content,
+        lambda name, content: b'{"format": 1}' if name == "card.json" else content,
+    ],
+)
+def test_a_file_with_a_damaged_part_is_explained(model, tmp_path, change):
+    assert "damaged" in refusal("predict", rewritten(model, tmp_path / "m", change), "-", stdin="a")
+
+
+@pytest.mark.parametrize("command", ["predict", "explain"])
+def test_a_cut_or_foreign_file_is_explained(model, tmp_path, command):
+    for content in (model.read_bytes()[:2000], b"", b"\x80\x04N."):
+        (tmp_path / "m").write_bytes(content)
+        assert "damaged" in refusal(command, tmp_path / "m")
+
+
+def test_a_newer_format_is_refused(model, tmp_path):
+    def newer(name, content):
+        return b'{"format": 2, "novelty": true}' if name == "card.json" else content
+
+    assert "newer release" in refusal("explain", rewritten(model, tmp_path / "m", newer))
+
+
+def test_a_file_that_names_other_code_is_refused(model, tmp_path):
+    loaded = load_model(model)
+    loaded.estimator.extra_ = os.getcwd
+    save_model(TrainedModel(loaded.estimator, loaded.card), tmp_path / "m")
+    assert "Do not trust it" in refusal("predict", tmp_path / "m", "-", stdin="ciao")
+
+
+def test_mistakes_are_explained(model, forum, tmp_path):
+    train = ("train", "--db", forum, "--model", "majority", "--out")
+    assert "--overwrite" in refusal(*train, model)
+    assert "the database" in refusal(*train, forum, "--overwrite")
+    assert "Check the path" in refusal(*train, model / "inside")
+    assert "no text" in refusal("predict", model, "-", stdin=" \n")
+    assert "need a FILE" in refusal("predict", model, "--pan", tmp_path / "out")
+    assert "about authors" in refusal("predict", model, "-", "--unit", "post")
+
+
+def test_an_interrupted_training_leaves_the_earlier_file(forum, tmp_path, monkeypatch):
+    def interrupt(model, path):
+        path.write_bytes(b"half")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(training, "save_model", interrupt)
+    (tmp_path / "m").write_bytes(b"earlier")
+    command = ("train", "--db", forum, "--model", "majority", "--overwrite", "--out")
+    assert "Interrupted" in refusal(*command, tmp_path / "m")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"earlier"]
