@@ -9,18 +9,18 @@ from langdetect.detector_factory import PROFILES_DIRECTORY
 UNDETERMINED = "und"
 # langdetect misreads a third of Italian posts shorter than this.
 MIN_WORDS = 20
-# Where the two detectors were compared. Elsewhere their codes and habits differ.
-_CLEAR_LANGUAGES = frozenset({"it", "en", "es", "fr", "de", "pt"})
-_CLEAR_PERCENT = 90
-_SAMPLE_CHARACTERS = 4000
+# The share of a text that CLD2 must give a language to settle it. It reads jargon as English,
+# but hardly ever anything else as Italian. Other languages it often confuses with their kin.
+_CLEAR_PERCENT = {"it": 20, "en": 90, "es": 90, "fr": 90, "de": 90}
+_SAMPLE_CHARACTERS = 2000
 
 
 def detect_language(text: str) -> str:
     """An ISO 639-1 code, or `und` for text without features."""
     sample = text[:_SAMPLE_CHARACTERS]
     try:
-        reliable, _, ((_, code, percent, _), *_) = pycld2.detect(sample, isPlainText=True)
-        if reliable and code in _CLEAR_LANGUAGES and percent >= _CLEAR_PERCENT:
+        _, _, ((_, code, percent, _), *_) = pycld2.detect(sample, isPlainText=True)
+        if code in _CLEAR_PERCENT and percent >= _CLEAR_PERCENT[code]:
             return str(code)
     except pycld2.error:
         pass  # It refuses some valid code points.

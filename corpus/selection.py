@@ -47,6 +47,7 @@ class Document:
     irony: bool | None = None
     predicted_irony: tuple[float, str] | None = None  # a stored score, and the model that gave it
     source: str = ""
+    words: int = 0  # as counted before masking
     post_ids: tuple[int, ...] = ()  # rows of the `posts` table; they never leave the database
     purpose: str | None = None  # "measure" or "train", for a post from a label sheet
 

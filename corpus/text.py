@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import filterfalse
 
 MAX_POST_CHARACTERS = 1_000_000
 
@@ -11,11 +12,11 @@ MAX_POST_CHARACTERS = 1_000_000
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _URL = r"\W*(?i:(?:https?|ftp)://|www\.).*"
-_SMILEY = (
+SMILEY = (
     r"(?::[\w+-]+:)+|[:;=]['-]?(?:[DPp]+|[OoSsXx3])|[Xx][Dd]+|</?3+|[B8]-?\)"
     r"|[oOTuUxX][._]+[oOTuUxX]"
 )
-_NOT_A_WORD = re.compile(rf"[\W_]*|{_URL}|(?:{_SMILEY})[.,!?)]*")
+_NOT_A_WORD = re.compile(rf"[\W_]*|{_URL}|(?:{SMILEY})[.,!?)]*")
 
 
 def clean(text: str) -> str:
@@ -27,10 +28,13 @@ def clean(text: str) -> str:
 
 def count_words(text: str) -> int:
     """Count the tokens that hold a letter or digit and are neither URL nor smiley."""
-    return sum(map(is_word, text.split()))
+    tokens = text.split()
+    # Of the tokens that are all letters, only "xD" is no word.
+    doubtful = tokens if "xd" in text.lower() else filterfalse(str.isalpha, tokens)
+    return len(tokens) - len(list(filterfalse(is_word, doubtful)))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def is_word(token: str) -> bool:
     return not _NOT_A_WORD.fullmatch(token)
 

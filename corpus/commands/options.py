@@ -1,6 +1,7 @@
 """Options that several commands share. Their names are the fields of `Selection`."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -96,6 +97,12 @@ columns = click.option(
     metavar="FIELD=HEADER",
     callback=_header_of_field,
     help="Read a field from a column with another name.",
+)
+splits_from = click.option(
+    "--splits-from",
+    metavar="MANIFEST",
+    type=click.Path(exists=True, path_type=Path),
+    help="Keep the authors of this earlier export on their sides.",
 )
 scheduler = click.option(
     "--scheduler", "address", metavar="ADDRESS", help="Run the heavy stages on this Dask cluster."

@@ -6,9 +6,10 @@ from dataclasses import replace
 from ..database import Database
 from ..errors import CorpusError
 from ..selection import Document, Selection
+from .defaults import resolve
 from .sample import Sample
 
-__all__ = ["Sample", "load_documents", "load_train_test", "whole_corpus"]
+__all__ = ["Sample", "load_documents", "load_train_test", "resolve", "whole_corpus"]
 
 
 def load_documents(db: Database, selection: Selection) -> list[Document]:

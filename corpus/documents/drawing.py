@@ -46,7 +46,7 @@ def draw(
     numbers = np.flatnonzero(usable)
     owners = np.array(shelf.owners)[numbers]
     ends = np.cumsum(np.bincount(owners, minlength=len(offers)))
-    by_owner = np.split(numbers[np.argsort(owners, kind="stable")], ends[:-1])
+    by_owner = np.split(numbers[np.argsort(owners, kind="stable")], ends)[:-1]
     words = np.array(shelf.words)
     return [_up_to_limit(own, words[own], scope.max_words) for own in by_owner]
 

@@ -17,6 +17,7 @@ from ..schema import predictions
 from ..selection import ALL_LANGUAGES, IRONIC, NOT_IRONIC, Document, Selection
 from ..sources import choose_sources
 from .cells import read_cells
+from .defaults import require_labels, resolve
 from .drawing import draw
 from .irony import read_irony_labels
 from .scope import Offer, Scope
@@ -47,12 +48,15 @@ class Sample:
         split: bool = True,
     ) -> None:
         self._db = db
+        self.selection = selection = resolve(db, selection)
         self.left_out: Counter[str] = Counter()
         keep_all = selection.keep_duplicates and (whole or not split)
         masker = Masker(db, keep_stated_ages=selection.keep_stated_ages)
         self._shelf = Shelf(masker, signed=not keep_all)
         with db.read() as connection:
             self.sources = choose_sources(connection, selection.sources)
+            if selection.task and not whole:
+                require_labels(connection, self.sources.values(), selection.task)
             offers = self._offers(connection, selection, whole, bool(test_sources))
             drawn = draw(
                 connection,
@@ -159,6 +163,7 @@ class Sample:
             irony=verdict.ironic if verdict else None,
             predicted_irony=score,
             source=writer.source,
+            words=sum(post.words for post in posts),
             post_ids=tuple(post.id for post in posts),
             purpose=verdict.purpose if verdict else None,
         )

@@ -15,13 +15,6 @@ from ..selection import ALL_LANGUAGES, Selection
 from .cells import ID_BITS, Cell, Writer
 from .irony import IronyLabels
 
-_NO_LABELS = {
-    "age": "Import a file with an age column, or choose another --task.",
-    "gender": "Import a file with a gender column, or choose another --task.",
-    "topic": "Run `corpus tag-topics` first.",
-    "irony": "Import a labelled set, or label posts with `corpus label sample`.",
-}
-
 
 @dataclass(frozen=True, slots=True)
 class Offer:
@@ -36,7 +29,7 @@ class Offer:
 
 
 class Scope:
-    """The task, age classes, language and limits that a selection comes to on this corpus.
+    """The age classes, language and limits that a selection comes to on this corpus.
 
     `whole` takes every post, labelled or not; `all_text` takes all of each labelled author's.
     """
@@ -51,18 +44,11 @@ class Scope:
         all_text: bool,
     ) -> None:
         ages = {cell.age for own in cells.values() for cell in own if cell.age}
-        has_labels = {
-            "age": bool(ages),
-            "irony": bool(irony.of_author or irony.of_post),
-            "gender": any(writer.gender for writer in cells),
-            "topic": any(cell.topic for own in cells.values() for cell in own),
-        }
-        self.task = selection.task or next((t for t, held in has_labels.items() if held), None)
-        if self.task and not (whole or has_labels[self.task]):
-            raise CorpusError(f"These posts have no {self.task} labels. {_NO_LABELS[self.task]}")
+        self.task = selection.task
+        self.exact_ages = all(age.low == age.high for age in ages)
         self.irony = irony
         self.whole = whole
-        self.labels_posts = self.task == "irony" and _posts_are_labelled(irony, whole)
+        self.labels_posts = self.task == "irony" and not whole and not irony.of_author
         self.all_text = whole or all_text or self.task == "irony"
         self.min_words = 0 if self.all_text else selection.min_words
         self.max_words = 0 if self.all_text else selection.max_words
@@ -106,10 +92,6 @@ class Scope:
 
 def _words(cells: Sequence[Cell]) -> int:
     return sum(cell.words for cell in cells)
-
-
-def _posts_are_labelled(irony: IronyLabels, whole: bool) -> bool:
-    return not whole and len(irony.of_post) > 0 and not irony.of_author
 
 
 def _classes(selection: Selection, ages: set[AgeRange], *, needed: bool) -> tuple[AgeRange, ...]:

@@ -164,7 +164,7 @@ PATTERNS = (
     ),
     _phrase(
         r"classe|\d\d|19\d\d|20\d\d",
-        r"classe |sono (?:del |dell)|sono un ",
+        r"classe |(?:(?<!\w )|(?<=io )|(?<=che ))sono (?:del |dell|un )",
         rf"{_YEAR}|(?<=del )[4-9]\d\b(?!%)",
         BIRTH_DATE,
     ),

@@ -134,4 +134,4 @@ def _workbook_rows(path: File, known: set[str]) -> Rows:
 def _cell_text(value: object) -> str:
     from openpyxl.utils.escape import unescape
 
-    return "" if value is None else restore(unescape(str(value)))
+    return "" if value is None else unescape(str(value))
