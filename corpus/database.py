@@ -34,6 +34,12 @@ T = TypeVar("T")
 SCHEMA_REVISION = "0002"
 WRITER_LOCK = 0x666F72756D
 BATCH = 2000
+_PRAGMAS = (
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    "synchronous = NORMAL",
+    "cache_size = -32768",
+)
 
 
 class Database:
@@ -87,7 +93,7 @@ class Database:
         """One transaction. Writers take turns, so what it reads stays true until it commits."""
         with self.engine.begin() as connection:
             if self.is_sqlite:
-                _wait_for(connection, "BEGIN IMMEDIATE")
+                wait_for_writers(connection, "BEGIN IMMEDIATE")
             else:
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({WRITER_LOCK})")
             yield connection
@@ -170,8 +176,8 @@ def _sqlite_engine(url: URL) -> Engine:
     @event.listens_for(engine, "engine_connect")
     def configure(connection: Connection) -> None:
         if not connection.info.get("configured"):
-            _wait_for(connection, "PRAGMA journal_mode = WAL")
-            for pragma in ("synchronous = NORMAL", "foreign_keys = ON", "cache_size = -65536"):
+            wait_for_writers(connection, "PRAGMA journal_mode = WAL")
+            for pragma in _PRAGMAS:
                 connection.exec_driver_sql(f"PRAGMA {pragma}")
             connection.commit()
             connection.info["configured"] = True
@@ -185,7 +191,7 @@ def _postgres_engine(url: URL) -> Engine:
     )
 
 
-def _wait_for(connection: Connection, statement: str) -> None:
+def wait_for_writers(connection: Connection, statement: str) -> None:
     """Wait out another writer a second at a time, so that Ctrl-C is heard."""
     while True:
         try:
