@@ -100,6 +100,8 @@ class _Importer:
                 undated += bool(record.birth_date and not (record.date or record.age))
                 if not record.author:
                     self.writers.pop(identity, None)
+        if self.writers and (unnamed := self.unnamed_texts.total()):
+            logger.warning("%d rows name no author, so each counts as its own.", unnamed)
         if undated:
             logger.warning("%d posts have a birth date but no date, and so no age.", undated)
 

@@ -1,10 +1,13 @@
 """Masking: every text passes through here on its way out of the database."""
 
+import re
 from itertools import filterfalse
 
 from ..database import Database
+from .contacts import CONTACTS
+from .introductions import BIRTH_DATES, NAMES, STATED_AGES
 from .nicknames import NicknameMask
-from .patterns import ANY_CUE, PATTERNS, PLACEHOLDERS, STATED_AGES
+from .patterns import PLACEHOLDERS
 
 __all__ = ["PLACEHOLDERS", "Masker"]
 
@@ -19,7 +22,13 @@ class Masker:
     """
 
     def __init__(self, db: Database | None = None, *, keep_stated_ages: bool = False) -> None:
-        self._patterns = PATTERNS if keep_stated_ages else (*PATTERNS, *STATED_AGES)
+        self._patterns = (
+            *BIRTH_DATES,
+            *CONTACTS,
+            *NAMES,
+            *(() if keep_stated_ages else STATED_AGES),
+        )
+        self._any_cue = re.compile("|".join(pattern.cue.pattern for pattern in self._patterns))
         self._nicknames = NicknameMask(db) if db else None
         self._plain_tokens: set[str] = set()
         self._cues: dict[str, int] = {}
@@ -48,7 +57,7 @@ class Masker:
     def _examine(self, token: str) -> int:
         lower = token.lower()
         cues = int(bool(self._nicknames and self._nicknames.may_be_in(lower)))
-        if ANY_CUE.search(lower):
+        if self._any_cue.search(lower):
             cues |= sum(1 << i for i, p in enumerate(self._patterns, 1) if p.cue.search(lower))
         if cues:
             self._cues[token] = cues

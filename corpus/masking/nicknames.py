@@ -14,14 +14,15 @@ from sqlalchemy import select
 from ..database import Database
 from ..nicknames import NICKNAME_WORD
 from ..schema import nicknames
-from .patterns import GREETING, USER
+from .patterns import USER
 from .vocabulary import EVERYDAY, GRAMMATICAL, ORDINARY, commonness, likeliest_language
 
 _PLACEHOLDER = re.compile(r"\[[A-Z_]+\]|#[A-Z]+#|@USER\b")
 _MAX_GAP = 3
 _CONTEXT = 30
 _SENTENCE_START = re.compile(r"""(?:^|[.!?\n:"«“(])\W*$""")
-_AFTER_GREETING = re.compile(rf"\b(?:{GREETING})[ ,]+$", re.IGNORECASE)
+_GREETING = "ciao|salve|grazie|buongiorno|buonasera|benvenut[oa]|hello|hi|thanks|hola|gracias"
+_AFTER_GREETING = re.compile(rf"\b(?:{_GREETING})[ ,]+$", re.IGNORECASE)
 _ADDRESSED = re.compile(r" *(?:[,:\n]|$|ha (?:scritto|detto|ragione))")
 
 

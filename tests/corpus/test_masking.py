@@ -31,6 +31,7 @@ CASES = [
     ("Mi chiamo Maria De Rossi e vivo qui", "Mi chiamo [NAME] e vivo qui"),
     ("mi chiamo marco e scrivo", "mi chiamo [NAME] e scrivo"),
     ("Ciao a tutti, sono Giulia", "Ciao a tutti, sono [NAME]"),
+    ("Sono Sara, 21 anni, nata il 22 -06-1967", "Sono [NAME], [AGE] anni, nata il [BIRTH_DATE]"),
     ("my name is John", "my name is [NAME]"),
     ("sono nata a Roma il 3 marzo 1985, ecco", "sono nata a Roma il [BIRTH_DATE], ecco"),
     ("nato il 3/4/85, classe '85", "nato il [BIRTH_DATE], classe [BIRTH_DATE]"),
