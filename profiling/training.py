@@ -1,39 +1,42 @@
 """`profile train`: measure a model, fit it on all the data, calibrate it and save it."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from corpus.database import Database
 from corpus.errors import CorpusError
+from corpus.language import UNDETERMINED
 from corpus.outputs import staged
 from corpus.releases import record_release
 from corpus.selection import Document, Selection
-from corpus.text import count_words
 
 from .evaluation.answers import Answers
 from .evaluation.design import CV, DEFAULT_DESIGN, GIVEN, Design
 from .evaluation.experiment import Experiment, class_counts, listed
 from .evaluation.folds import ONE_AT_A_TIME, recalibrated, run_folds
 from .evaluation.planning import plan
-from .evaluation.results import summarise
+from .evaluation.results import Result, summarise
 from .evaluation.run import check_models
 from .features.batch import Batch
+from .features.language import main_language
 from .model_file import Card, TrainedModel, save_model
 from .models import make_model
 from .models.base import TextClassifier
 from .models.calibration import fit_calibration
 from .prediction import source_digest
 
+logger = logging.getLogger(__name__)
+
 # More held-out documents than this would add time, and little to the calibration.
 _ENOUGH_HELD_OUT = 2000
 # Fewer answers than this of either class do not amount to measuring a model.
-MIN_MEASURED = 10
+_MIN_MEASURED = 10
 _MARKERS = 50
 _RARE_LANGUAGE = 0.05
 
@@ -66,35 +69,55 @@ def train(
         batch = experiment.batch
         if experiment.split == GIVEN:
             batch = batch.take(experiment.folds[0].train)
+        logger.info("Training %s on %d documents", model, len(batch))
         estimator = make_model(model, experiment.task, selection.seed, encoder)
         estimator.set_params(calibrate=False).fit(batch, [document.label for document in batch])
         _calibrate(estimator, experiment, answers)
         (result,) = summarise(experiment, {model: recalibrated(answers, selection.seed)})
-        words = [count_words(document.text) for document in batch]
-        card = Card(
-            model=model,
-            task=experiment.task,
-            unit=_unit(experiment),
-            classes=[name for name in experiment.classes if name in estimator.classes_],
-            languages=_languages(batch.documents),
-            min_words=min(int(np.percentile(words, 5)), Selection.min_words),
-            max_words=0 if _uses_all_text(experiment) else selection.max_words,
-            keep_stated_ages=selection.keep_stated_ages,
-            placeholders=design.placeholders,
-            encoder=encoder,
-            data=_summary(batch, sum(words)),
-            scores=result.as_json(),
-            measured_on=_measured_on(db, experiment, answers),
-            markers={
-                name: [marker._asdict() for marker in markers]
-                for name, markers in estimator.explain(batch, _MARKERS).items()
-            },
-            forumcorpus=version("forumcorpus"),
-        )
+        card = _card(estimator, batch, result, selection, design, _measured_on(db, result))
         trained = TrainedModel(estimator, card)
         save_model(trained, draft)
         record_release(db, "model", out, (document.author for document in experiment.batch))
     return trained
+
+
+def _card(
+    estimator: TextClassifier,
+    batch: Batch,
+    result: Result,
+    selection: Selection,
+    design: Design,
+    measured_on: int | None,
+) -> Card:
+    experiment, words = result.experiment, [document.words for document in batch]
+    irony = experiment.task == "irony"
+    return Card(
+        model=result.model,
+        task=experiment.task,
+        unit="post" if irony and all(len(d.posts) == 1 for d in batch) else "author",
+        classes=[name for name in experiment.classes if name in estimator.classes_],
+        languages=_languages(batch.documents),
+        min_words=min(int(np.percentile(words, 5)), Selection.min_words),
+        max_words=0 if irony or experiment.split == GIVEN else selection.max_words,
+        keep_stated_ages=selection.keep_stated_ages,
+        placeholders=design.placeholders,
+        encoder=estimator.encoder,
+        data={
+            "sources": dict(Counter(document.source for document in batch)),
+            "documents": len(batch),
+            "authors": len({document.author for document in batch}),
+            "words": sum(words),
+            "classes": class_counts(batch),
+            "tested_on": _tested_on(result),
+        },
+        scores=result.as_json(),
+        measured_on=measured_on,
+        markers={
+            name: [marker._asdict() for marker in markers]
+            for name, markers in estimator.explain(batch, _MARKERS).items()
+        },
+        forumcorpus=version("forumcorpus"),
+    )
 
 
 def _shortened(experiment: Experiment, model: str) -> Experiment:
@@ -119,32 +142,18 @@ def _calibrate(estimator: TextClassifier, experiment: Experiment, answers: Answe
     estimator.calibration_ = max(slope, 1e-3), offsets
 
 
-def _unit(experiment: Experiment) -> str:
-    by_post = experiment.task == "irony" and all(len(d.posts) == 1 for d in experiment.batch)
-    return "post" if by_post else "author"
-
-
-def _uses_all_text(experiment: Experiment) -> bool:
-    return experiment.task == "irony" or experiment.split == GIVEN
-
-
 def _languages(documents: Sequence[Document]) -> list[str]:
-    counts = Counter(document.lang for document in documents).most_common()
-    return [lang for lang, count in counts if count >= _RARE_LANGUAGE * len(documents)]
+    counts = Counter(d.lang for d in documents if d.lang != UNDETERMINED)
+    common = (lang for lang, n in counts.most_common() if n >= _RARE_LANGUAGE * counts.total())
+    return list(common) or [main_language(documents)]
 
 
-def _summary(batch: Batch, words: int) -> dict[str, Any]:
-    return {
-        "sources": dict(Counter(document.source for document in batch)),
-        "documents": len(batch),
-        "authors": len({document.author for document in batch}),
-        "words": words,
-        "classes": class_counts(batch),
-    }
+def _tested_on(result: Result) -> list[str]:
+    return sorted({result.experiment.documents[row].source for row in result.answers.document})
 
 
-def _measured_on(db: Database, experiment: Experiment, answers: Answers) -> int | None:
+def _measured_on(db: Database, result: Result) -> int | None:
     """The source of the held-out documents. Scores pooled over several measure none of them."""
-    source, *others = {experiment.documents[row].source for row in answers.document}
-    enough = np.bincount(answers.truth, minlength=answers.n_classes).min() >= MIN_MEASURED
+    source, *others = _tested_on(result)
+    enough = all(scores["support"] >= _MIN_MEASURED for scores in result.per_class.values())
     return source_digest(db, source) if enough and not others else None

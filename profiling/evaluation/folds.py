@@ -1,5 +1,6 @@
 """Fitting a model on each fold's training side, and asking it about the test side."""
 
+import logging
 from dataclasses import replace
 from functools import partial
 
@@ -16,18 +17,21 @@ from ..models.calibration import fit_calibration, inner_folds
 from .answers import Answers, Floats, Indexes
 from .experiment import Experiment
 
+logger = logging.getLogger(__name__)
+
 # torch fills the cores, or the GPU, by itself, and has one random generator for all threads.
 ONE_AT_A_TIME = frozenset({"finetune"})
 
 
 def run_folds(experiment: Experiment, name: str, encoder: str | None = None) -> Answers:
     """The model's answers on every fold. Features, which learn nothing, are computed once."""
+    description = f"Testing {name}, {experiment.split}"
+    logger.info(description)
     model = make_model(name, experiment.task, experiment.seed, encoder).set_params(calibrate=False)
     batch = model.prepare(experiment.batch)
     sides = [(np.asarray(fold.train), np.asarray(fold.test)) for fold in experiment.folds]
     threads = len(sides) > 1 and name not in ONE_AT_A_TIME
     score = partial(_score_fold, model, batch, experiment.labels, experiment.classes)
-    description = f"{name}, {experiment.split}"
     with threadpool_limits(1 if threads else None, user_api="blas"):
         scores = list(spread(score, sides, description, processes=False, threads=threads))
     return experiment.answers(scores)

@@ -1,18 +1,22 @@
 """From a model of tweets to measured scores for forum posts."""
 
+import csv
 from random import Random
 from xml.etree import ElementTree
 
 import pytest
+from click.testing import CliRunner
 from sqlalchemy import delete, insert, select
 
 from author_profiling import stored_scores
 from author_profiling.evaluation import Design, evaluate
 from author_profiling.model_file import load_model
+from corpus.commands import main as corpus_program
 from corpus.database import Database
 from corpus.importing import import_files
 from corpus.schema import authors, labels, posts, predictions, sources
 from corpus.selection import Selection
+from corpus.spreadsheets import write_sheet
 
 from .invented import (
     WORDS_OF_IRONY,
@@ -182,3 +186,23 @@ def test_pan_answers(db, tmp_path, tweet_model):
 def test_labels_on_authors_and_on_posts_do_not_pool(db, tmp_path):
     import_files(fill(db, tmp_path), [write_pan(tmp_path / "pan")])
     assert "one kind" in refusal("eval", "--db", db, "--source", "pan", "--source", "tweets")
+
+
+def test_the_guide_from_scores_through_a_label_sheet_to_a_measurement(db, tmp_path, tweet_model):
+    def corpus(*arguments):
+        result = CliRunner().invoke(corpus_program, [*map(str, arguments), "--db", str(db)])
+        assert result.exit_code == 0, result.output
+
+    sheet = tmp_path / "ada.csv"
+    profile_json("predict", tweet_model, "--db", fill(db, tmp_path), "--source", "forum")
+    corpus("label", "sample", "--source", "forum", "--measure", 80, "--train", 30, "--out", sheet)
+    rows = list(csv.DictReader(sheet.read_text("utf-8-sig").splitlines()))
+    ironic = {row["text"] for row in forum_rows()[::4]}
+    write_sheet(
+        sheet, list(rows[0]), [(r["id"], r["text"], int(r["text"] in ironic)) for r in rows]
+    )
+    corpus("label", "apply", sheet)
+    sides = ("--source", "tweets", "--source", "forum", "--recalibrate")
+    found = profile_json("eval", "--task", "irony", "--db", db, "--model", "ngram-svm", *sides)
+    assert len(rows) == 110 and found["results"][0]["n_test"] == 80
+    assert found["results"][0]["auc"] > 0.9
