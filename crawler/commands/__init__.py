@@ -1,0 +1,1 @@
+"""The `scrapy` commands. Scrapy imports them all on every start, so each loads its work late."""

@@ -1,0 +1,108 @@
+"""The loop of a crawl: claim a few tasks, do them, and retry what failed."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping
+from time import monotonic
+from typing import Any
+
+from sqlalchemy.exc import InterfaceError, OperationalError
+
+from corpus.database import Database, cause
+from corpus.errors import CorpusError
+
+from .failures import Outage
+from .fetching.fetcher import Fetcher
+from .progress import showing_progress
+from .run import Run
+from .state import crawls
+from .state.lock import CrawlLock
+from .state.tasks import Stage
+from .summary import Summary, summarise
+from .visits import visit
+
+_ATTEMPTS_BETWEEN_STAGES = 2
+_FAILURES_THAT_END_RETRIES = 20
+_DATABASE_PATIENCE = 15 * 60
+
+logger = logging.getLogger(__name__)
+
+
+async def crawl(
+    db: Database, given: Mapping[str, Any], fetcher: Fetcher, report: Callable[[Summary], None]
+) -> None:
+    """Crawl as the `given` options ask. `report` gets a summary, even of an interrupted run."""
+    with CrawlLock(db) as lock:
+        run = Run(db, given, fetcher)
+        try:
+            async with showing_progress(run):
+                await _outlasting_restarts(run, lock)
+        except asyncio.CancelledError:
+            report(_close(run, finished=False))
+            raise
+        report(_close(run, finished=True))
+
+
+async def _outlasting_restarts(run: Run, lock: CrawlLock) -> None:
+    """Work, and take up the work again if the database server goes away and comes back."""
+    down_since, pages = 0.0, -1
+    while True:
+        try:
+            return await _work(run, lock)
+        except (InterfaceError, OperationalError) as error:
+            # The server's own complaints, such as a full disk, are not cured by waiting.
+            state = getattr(error.orig, "sqlstate", None) or "08"
+            if run.db.is_sqlite or not state.startswith(("08", "57")):
+                raise
+            if pages != run.pages_read.total():
+                down_since, pages = monotonic(), run.pages_read.total()
+                logger.warning("Waiting for the database: %s", cause(error))
+            if monotonic() - down_since > _DATABASE_PATIENCE:
+                raise
+            await asyncio.sleep(0.5)
+
+
+async def _work(run: Run, lock: CrawlLock) -> None:
+    pace = run.reader.fetcher.pace
+    with run.db.write() as connection:
+        run.seed(connection)
+    stage: int = Stage.LISTS
+    while not pace.out_of_patience:
+        lock.renew()
+        with run.db.read() as connection:
+            batch = run.frontier.claim(connection, pace.at_once)
+        if not batch or batch[0].stage > stage:
+            if await _retry(run, _ATTEMPTS_BETWEEN_STAGES if batch else Outage.tries):
+                continue
+            if not batch:
+                return
+        stage = batch[0].stage
+        visits = (visit(run, task) for task in batch)
+        for outcome in await asyncio.gather(*visits, return_exceptions=True):
+            if outcome is not None:
+                raise outcome
+    raise CorpusError(
+        "The server has stopped answering. Nothing is lost: run the same command later to resume."
+    )
+
+
+async def _retry(run: Run, fewer_than: int) -> bool:
+    """Queue failed pages again, and say if there were any."""
+    pace = run.reader.fetcher.pace
+    if pace.failures >= _FAILURES_THAT_END_RETRIES:
+        return False
+    with run.db.write() as connection:
+        queued = run.frontier.retry(connection, fewer_than=fewer_than)
+    if queued:
+        run.failed_profiles.clear()
+        await asyncio.sleep(max(pace.delay, 0.1))
+    return bool(queued)
+
+
+def _close(run: Run, *, finished: bool) -> Summary:
+    with run.db.write() as connection:
+        run.people.prune(connection)
+        if finished:
+            crawls.finish(connection, run.crawl)
+    with run.db.read() as connection:
+        return summarise(run, connection, finished=finished)

@@ -1,0 +1,1 @@
+"""From an address to a page, with good manners. Nothing here touches the database."""

@@ -1,0 +1,1 @@
+"""HTML in, dataclasses out: no network and no database."""

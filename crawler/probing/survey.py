@@ -1,0 +1,122 @@
+"""The requests of a probe: one page of each kind, and a few profiles."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from random import Random
+from typing import TypeVar
+
+from corpus.ages import is_plausible
+from corpus.text import count_words
+
+from ..failures import Closed, Failure, Unreadable, Wall
+from ..fetching.fetcher import Fetcher
+from ..fetching.reader import Reader
+from ..kinds import Kind, page_url
+from ..options import Options
+from ..pages import lists
+from ..pages.layouts import Layouts
+from ..pages.page import Page
+from ..pages.pager import read_pager
+from ..pages.posts import PagePost, read_readable_posts
+from ..pages.profile import read_profile
+from .findings import Findings
+
+T = TypeVar("T")
+
+BUDGET = 15
+
+
+async def probe(address: str, fetcher: Fetcher, layouts: Layouts) -> Findings:
+    """Look at the forum at `address`, in at most `BUDGET` requests."""
+    fetcher.budget = BUDGET
+    survey = _Survey(address, Reader(fetcher, layouts))
+    findings = survey.findings
+    try:
+        for kind in Kind:
+            if kind is not Kind.DIRECTORY:
+                findings.allowed[kind] = await fetcher.allows(page_url(address, kind, 1))
+        findings.delay = max(fetcher.pace.delay, await fetcher.crawl_delay(address))
+        await survey.run()
+    except Failure as failure:
+        findings.failed[None] = str(failure)
+    findings.requests = fetcher.requests
+    return findings
+
+
+class _Survey:
+    def __init__(self, address: str, reader: Reader) -> None:
+        self.findings = Findings(address)
+        self._reader = reader
+
+    async def run(self) -> None:
+        findings = self.findings
+        writers = await self._thread_route()
+        if read := await self._read(Kind.MEMBERS, lists.read_members, "members"):
+            page, findings.members = read
+            pager = read_pager(page, 0, len(findings.members))
+            findings.member_pages = pager.pages or (None if pager.step else 1)
+        posters = [member.id for member in findings.members if member.posts != 0]
+        Random(0).shuffle(posters)
+        people = list(dict.fromkeys(posters + writers))
+        if people:
+            await self._profile(people[0])
+            if theirs := await self._read(Kind.POSTS, read_readable_posts, "posts", people[0]):
+                self._weigh(theirs[1])
+        for user_id in people[1:]:
+            if self._reader.fetcher.requests >= BUDGET or not findings.profiles:
+                break
+            await self._profile(user_id)
+
+    async def _thread_route(self) -> list[int]:
+        """Go from the index to a thread, and return its writers."""
+        index = await self._read(Kind.INDEX, lists.read_sections, "sections")
+        sections = index[1] if index else []
+        for section in sections[:2]:  # The first is often empty, or private.
+            if read := await self._read(Kind.SECTION, lists.read_threads, "threads", section):
+                page, threads = read
+                break
+        else:
+            return []
+        self.findings.threads_posts = [thread.posts or 1 for thread in threads]
+        self.findings.section_pages = len(sections) * (read_pager(page, 0, len(threads)).pages or 1)
+        longest = max(threads, key=lambda thread: thread.posts or 0)
+        thread = await self._read(Kind.THREAD, read_readable_posts, "posts", longest.id)
+        posts = thread[1] if thread else []
+        self._weigh(posts)
+        return [post.author_id for post in posts if post.author_id]
+
+    async def _profile(self, user_id: int) -> None:
+        def as_list(page: Page) -> list[date | None]:
+            profile = read_profile(page)
+            return [profile.birth_date] if profile else []
+
+        if read := await self._read(Kind.PROFILE, as_list, "profile", user_id):
+            born = read[1][0]
+            self.findings.profiles += 1
+            self.findings.birth_dates += bool(born and is_plausible(born, date.today()))
+            self.findings.parsed[Kind.PROFILE] = f"{self.findings.profiles} read"
+
+    async def _read(
+        self,
+        kind: Kind,
+        parse: Callable[[Page], list[T] | None],
+        rows: str,
+        item: int | None = None,
+    ) -> tuple[Page, list[T]] | None:
+        findings = self.findings
+        try:
+            page, found = await self._reader.read(findings.address, kind, parse, item)
+        except Failure as failure:
+            if isinstance(failure, Closed) and failure.wall is Wall.CHALLENGE:
+                raise
+            findings.failed[kind] = str(failure)
+            if isinstance(failure, Unreadable) and failure.page:
+                findings.pages.append((kind, failure.page))
+            return None
+        findings.parsed[kind] = f"{len(found)} {rows}"
+        findings.pages.append((kind, page))
+        return page, found
+
+    def _weigh(self, posts: Sequence[PagePost]) -> None:
+        lengths = (count_words(post.text) for post in posts)
+        self.findings.kept_words += [n if n >= Options.min_words else 0 for n in lengths]

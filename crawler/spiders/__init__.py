@@ -1,0 +1,1 @@
+"""Scrapy's way in to a crawl and a probe."""

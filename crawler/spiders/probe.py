@@ -1,0 +1,23 @@
+"""The spider behind `scrapy probe`."""
+
+from ..fetching.fetcher import Fetcher
+from ..pages.layouts import Layouts
+from ..probing import probe, save_pages
+from ..targets import forum_address
+from .base import PoliteSpider
+
+
+class ProbeSpider(PoliteSpider):
+    """Has no name of its own in the project, so `scrapy list` does not offer it."""
+
+    def __init__(self, **arguments: object) -> None:
+        self.name = "probe"
+        super().__init__(**arguments)
+
+    async def work(self, fetcher: Fetcher) -> None:
+        address = forum_address(self.arguments["url"])
+        findings = await probe(address, fetcher, Layouts(self.arguments["selectors"]))
+        self.result, self.complaint = findings, findings.complaint
+        if folder := self.arguments["save"]:
+            save_pages(findings.pages, folder)
+            self.result = f"{findings}\n{len(findings.pages)} pages are saved in {folder}."

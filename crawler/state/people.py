@@ -1,0 +1,150 @@
+"""Who is kept. Of everyone else there is only a pseudonym, and the reason."""
+
+from collections import Counter
+from collections.abc import Collection
+from datetime import date, timedelta
+
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
+
+from corpus.ages import AgeRange, age_on, is_plausible
+from corpus.ingest import Author, count_drops
+from corpus.keys import Key
+from corpus.nicknames import remember_nicknames
+from corpus.schema import authors, forgotten, frontier, posts, profiles, seen_posts
+from corpus.sources import CRAWL
+
+from ..kinds import Kind
+from ..pages.profile import Profile
+from .crawls import Crawl, now
+from .frontier import WAITING, Frontier
+
+# A kept author, or the reason why a person is not kept.
+Standing = Author | str
+
+_WANTED = bindparam("pseudonyms", expanding=True)
+_FORGOTTEN = select(forgotten.c.pseudonym).where(forgotten.c.pseudonym.in_(_WANTED))
+_SAME_PERSON = authors.c.pseudonym == profiles.c.pseudonym
+_READ = (
+    select(*profiles.c["pseudonym", "refusal"], *authors.c["id", "birth_date", "gender"])
+    .outerjoin_from(profiles, authors, _SAME_PERSON)
+    .where(profiles.c.pseudonym.in_(_WANTED))
+)
+_AUTHOR = select(*authors.c["id", "birth_date"]).where(authors.c.pseudonym == bindparam("person"))
+_REWRITE_PROFILE = update(profiles).where(profiles.c.pseudonym == bindparam("person"))
+
+
+class People:
+    def __init__(self, key: Key, crawl: Crawl, frontier: Frontier) -> None:
+        self._key = key
+        self._crawl = crawl
+        self._frontier = frontier
+        days = timedelta(days=min(crawl.options.recheck_days, 36_500))
+        self._is_stale = profiles.c.read_at < crawl.started_at - days
+
+    def pseudonym(self, network: str | None, user_id: int | None) -> str:
+        return self._key.pseudonym(CRAWL, str(network), str(user_id))
+
+    def look_up(self, connection: Connection, pseudonyms: Collection[str]) -> dict[str, Standing]:
+        """The standing of those people whose profile need not be read."""
+        wanted = {"pseudonyms": list(pseudonyms)}
+        known: dict[str, Standing] = {
+            row.pseudonym: row.refusal or Author(row.id, row.birth_date, row.gender)
+            for row in connection.execute(_READ, wanted)
+            if row.refusal or row.id
+        }
+        return known | dict.fromkeys(connection.scalars(_FORGOTTEN, wanted), "forgotten")
+
+    def record(
+        self, connection: Connection, network: str, user_id: int, profile: Profile | None
+    ) -> None:
+        """Act on a profile, or on the absence of one: a deleted account."""
+        pseudonym = self.pseudonym(network, user_id)
+        if connection.scalar(_FORGOTTEN, {"pseudonyms": [pseudonym]}):
+            return
+        refusal = self._refusal(profile)
+        reading = {"read_at": now(), "refusal": refusal}
+        if not connection.execute(_REWRITE_PROFILE, {"person": pseudonym, **reading}).rowcount:
+            connection.execute(insert(profiles), {"pseudonym": pseudonym, **reading})
+        if profile and profile.nickname:
+            remember_nicknames(connection, self._key, [profile.nickname])
+        details = {
+            "birth_date": profile.birth_date if profile and not refusal else None,
+            "gender": profile.gender if profile and not refusal else None,
+            "withdrawn": bool(refusal),
+        }
+        before = connection.execute(_AUTHOR, {"person": pseudonym}).first()
+        if before:
+            connection.execute(update(authors).where(authors.c.id == before.id), details)
+            born = profile and profile.birth_date
+            if born and refusal in (None, "under_age") and born != before.birth_date:
+                self._correct_ages(connection, Author(before.id, born, profile and profile.gender))
+                if before.birth_date and born < before.birth_date:  # older: more posts may count
+                    self._frontier.restart_person(connection, pseudonym, user_id)
+        elif not refusal:
+            identity = {"network": network, "user_id": str(user_id), "pseudonym": pseudonym}
+            connection.execute(
+                insert(authors), {"source_id": self._crawl.source_id, **identity, **details}
+            )
+        if refusal:
+            self._frontier.drop_person(connection, pseudonym)
+
+    def queue_rechecks(self, connection: Connection, forum_id: int) -> None:
+        """Queue the old profiles of the authors who have posts from this forum."""
+        wrote_there = exists().where(
+            posts.c.author_id == authors.c.id, posts.c.forum_id == forum_id
+        )
+        stale = select(authors.c.user_id, authors.c.pseudonym).join(profiles, _SAME_PERSON)
+        tasks = [
+            self._frontier.task(Kind.PROFILE, forum_id, int(user_id), pseudonym=pseudonym)
+            for user_id, pseudonym in connection.execute(stale.where(self._is_stale, wrote_there))
+        ]
+        self._frontier.offer(connection, tasks)
+
+    def is_stale(self, connection: Connection, pseudonym: str | None) -> bool:
+        stale = exists().where(profiles.c.pseudonym == pseudonym, self._is_stale)
+        return bool(connection.scalar(select(stale)))
+
+    def prune(self, connection: Connection) -> None:
+        """Erase the id and birth date of those with no kept post and no page left to give one."""
+        threads_wait = exists().where(frontier.c.state == WAITING, frontier.c.kind == Kind.THREAD)
+        if connection.scalar(select(threads_wait)):
+            return
+        idle = select(authors.c.id).where(
+            authors.c.source_id == self._crawl.source_id,
+            ~exists().where(posts.c.author_id == authors.c.id),
+            ~exists().where(
+                frontier.c.pseudonym == authors.c.pseudonym, frontier.c.lot.is_not(None)
+            ),
+        )
+        unlink = update(seen_posts).where(seen_posts.c.author_id.in_(idle)).values(author_id=None)
+        connection.execute(unlink)
+        connection.execute(delete(authors).where(authors.c.id.in_(idle.correlate(None))))
+
+    def _refusal(self, profile: Profile | None) -> str | None:
+        if profile is None:
+            return "deleted_account"
+        if not (profile.birth_date and is_plausible(profile.birth_date, date.today())):
+            return "no_birth_date"
+        is_minor = age_on(date.today(), profile.birth_date) < self._crawl.options.min_age
+        return "under_age" if is_minor else None
+
+    def _correct_ages(self, connection: Connection, author: Author) -> None:
+        assert author.birth_date
+        theirs = select(posts.c.id, posts.c.posted_at).where(posts.c.author_id == author.id)
+        ages = {id_: age_on(at, author.birth_date) for id_, at in connection.execute(theirs)}
+        rows = [{"post": id_, "age_min": age, "age_max": age} for id_, age in ages.items()]
+        if rows:
+            connection.execute(update(posts).where(posts.c.id == bindparam("post")), rows)
+        least = self._crawl.options.min_age
+        connection.execute(
+            delete(posts).where(posts.c.author_id == author.id, posts.c.age_min < least)
+        )
+        for age, count in Counter(age for age in ages.values() if age < least).items():
+            count_drops(
+                connection,
+                self._crawl.source_id,
+                "under_age",
+                count,
+                age=AgeRange(age, age) if age >= 0 else None,
+                gender=author.gender,
+            )

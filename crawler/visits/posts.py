@@ -1,0 +1,146 @@
+"""Visits to the pages that hold posts."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from corpus.ages import age_on
+from corpus.ingest import Author
+from corpus.selection import Selection
+
+from ..failures import Closed, Failure, Unreadable
+from ..kinds import Kind
+from ..pages.posts import PagePost, Thread, read_owner, read_readable_posts, read_thread
+from ..run import Run
+from ..state.forums import Forum
+from ..state.people import Standing
+from ..state.posts import document_words, mark_of, store_posts
+from ..state.tasks import Stage, Task
+from .paging import finish_page
+from .profiles import meet
+from .trouble import handle
+
+USABLE_WORDS, DOCUMENT_WORDS = Selection.min_words, Selection.max_words
+
+
+async def visit_posts(run: Run, forum: Forum, task: Task) -> None:
+    """A page of a member's posts, fetched only if their profile lets us keep them."""
+    if not await _is_wanted(run, forum, task):
+        return
+    page, posts = await run.reader.read(
+        forum.address, Kind.POSTS, read_readable_posts, task.item, task.start
+    )
+    if {read_owner(page), *(post.author_id for post in posts)} - {None, task.item}:
+        raise Unreadable("the page lists someone else's posts")
+    person = str(task.pseudonym)
+    with run.db.write() as connection:
+        author = run.people.look_up(connection, [person]).get(person)
+        if not isinstance(author, Author):  # forgotten while the page was in flight
+            run.frontier.drop_person(connection, person)
+            return
+        following = finish_page(run, connection, task, page, [mark_of(post) for post in posts])
+        last_is_new = _store(run, connection, forum, [(post, author) for post in posts])
+        newest_first = _is_newest_first(posts)
+        if following and not (newest_first and _was_under_age(run, author, posts[-1])):
+            if last_is_new:
+                run.frontier.reopen(connection, following, even_if_recent=True)
+            else:
+                run.frontier.add(connection, [following])
+        if task.start == 0 and not last_is_new and not newest_first:
+            run.frontier.reopen_end(connection, task)
+        if task.stage == Stage.DOCUMENTS and _words(connection, author) >= DOCUMENT_WORDS:
+            run.frontier.put_off(connection, person)
+
+
+async def visit_thread(run: Run, forum: Forum, task: Task) -> None:
+    """A page of a thread. Its posts wait in memory until their authors are known."""
+    assert task.item
+    page, posts = await run.reader.read(
+        forum.address, Kind.THREAD, read_readable_posts, task.item, task.start
+    )
+    ids = filter(None, (post.author_id for post in posts))
+    people = {user_id: run.people.pseudonym(forum.network, user_id) for user_id in ids}
+    failure = await _meet_all(run, forum, people)
+    with run.db.write() as connection:
+        following = finish_page(run, connection, task, page, [mark_of(post) for post in posts])
+        known = run.people.look_up(connection, people.values())
+        found = [
+            (post, standing)
+            for post in posts
+            if (standing := known.get(people[post.author_id]) if post.author_id else "guest")
+        ]
+        _store(run, connection, forum, found, read_thread(page, task.item))
+        if following:
+            run.frontier.reopen(connection, following)
+        if failure:  # One unreadable profile holds back that person's posts, and no others.
+            run.frontier.reopen(connection, task, even_if_recent=True)
+            handle(run, connection, forum, task, failure)
+
+
+async def _is_wanted(run: Run, forum: Forum, task: Task) -> bool:
+    """Whether to fetch the page. If not, the task is taken out of the way."""
+    assert task.item and task.pseudonym
+    profile = await meet(run, forum, task.item)
+    limit = run.options.words_per_author
+    with run.db.read() as connection:
+        author = run.people.look_up(connection, [task.pseudonym]).get(task.pseudonym)
+        has_enough = limit and isinstance(author, Author) and _words(connection, author) >= limit
+    never_posted = task.size is None and profile and profile.posts == 0
+    if isinstance(author, Author) and not has_enough and not never_posted:
+        return True
+    with run.db.write() as connection:
+        if has_enough:
+            run.frontier.park(connection, task)
+        elif isinstance(author, Author):
+            run.frontier.finish(connection, task)
+        else:
+            run.frontier.drop_person(connection, task.pseudonym)
+    return False
+
+
+async def _meet_all(run: Run, forum: Forum, people: dict[int, str]) -> Failure | None:
+    """Read the profiles of the strangers among `people`, and return the last failure."""
+    with run.db.read() as connection:
+        known = run.people.look_up(connection, people.values())
+    last = None
+    for user_id in [user_id for user_id, person in people.items() if person not in known]:
+        try:
+            await meet(run, forum, user_id)
+        except Closed:
+            raise
+        except Failure as failure:
+            last = failure
+    return last
+
+
+def _store(
+    run: Run,
+    connection: Connection,
+    forum: Forum,
+    found: Sequence[tuple[PagePost, Standing]],
+    thread: Thread | None = None,
+) -> bool:
+    """Store the posts and count them for the display. True if the last one is new."""
+    stored = store_posts(connection, run.db.key, run.crawl, forum.id, found, thread)
+    run.tally.stored += stored.tally.stored
+    run.tally.dropped += stored.tally.dropped
+    writers = {standing.id for _, standing in found if isinstance(standing, Author)}
+    if stored.tally.stored and (short := writers - run.usable_authors):
+        words = document_words(connection, short)
+        run.usable_authors.update(id_ for id_ in words if words[id_] >= USABLE_WORDS)
+    return stored.last_is_new
+
+
+def _words(connection: Connection, author: Author) -> int:
+    return document_words(connection, [author.id]).get(author.id, 0)
+
+
+def _is_newest_first(posts: Sequence[PagePost]) -> bool:
+    times = [post.posted_at for post in posts if post.posted_at]
+    return times[0] > times[-1] and times == sorted(times, reverse=True)
+
+
+def _was_under_age(run: Run, author: Author, post: PagePost) -> bool:
+    if not (post.posted_at and author.birth_date):
+        return False
+    return age_on(post.posted_at, author.birth_date) < run.options.min_age
