@@ -22,7 +22,8 @@ model_file = click.argument(
 encoder = click.option(
     "--encoder",
     metavar="NAME",
-    help="A Hugging Face encoder or its folder, for the models that use one.",
+    help="A Hugging Face encoder or its folder, for the models that use one; "
+    "`none` keeps stack from using any.",
 )
 placeholders = click.option(
     "--placeholders/--no-placeholders",

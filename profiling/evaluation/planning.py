@@ -23,7 +23,8 @@ def plan(db: Database, selection: Selection, design: Design) -> tuple[list[Exper
     design.check(selection)
     task = task_of(db, selection, design)
     selection = replace(selection, task=task)
-    earlier = design.splits_from and read_earlier(db, design.splits_from, str(design.split))
+    manifest = design.splits_from
+    earlier = read_earlier(db, manifest, str(design.split)) if manifest else None
     if design.train_sources:
         train, test = load_train_test(db, selection, design.train_sources, design.test_sources)
     else:

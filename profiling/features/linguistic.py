@@ -26,7 +26,7 @@ class Annotations(Ngrams):
 
     def __call__(self, documents: Sequence[Document]) -> Matrix:
         rewritten = list(self._rewrite(documents))
-        counts = super().__call__([document for document, _ in rewritten])
+        counts = super().__call__([document for document, _ in rewritten]).astype(np.float32)
         tokens = np.repeat([length for _, length in rewritten], np.diff(counts.indptr))
         if self.weight == "presence":
             counts.data[:] = 1

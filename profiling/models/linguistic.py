@@ -9,7 +9,7 @@ from corpus.errors import CorpusError
 from ..features.batch import Array, Batch, Matrix
 from ..features.language import main_language
 from ..features.linguistic import Annotations, lexical_views, syntactic_views
-from .base import Marker, TextClassifier, Texts
+from .base import Marker, TextClassifier, Texts, weights_by_class
 from .markers import markers
 
 _MIN_DOCUMENTS = 2
@@ -45,10 +45,7 @@ class _Linguistic(TextClassifier):
         self.largest_ = features.max(axis=0).toarray().ravel()
         # The dual solver draws on one random generator for all threads, so it would not repeat.
         svm = LinearSVC(dual=False, tol=1e-3).fit(self._scaled(features), codes)
-        self.coef_, self.intercept_ = svm.coef_.T.astype(np.float32), svm.intercept_
-        if len(self.intercept_) == 1:
-            self.coef_ = np.hstack([-self.coef_, self.coef_])
-            self.intercept_ = np.hstack([-self.intercept_, self.intercept_])
+        self.coef_, self.intercept_ = weights_by_class(svm)
 
     def _scores(self, batch: Batch) -> Array:
         return np.asarray(self._scaled(self._features(batch)) @ self.coef_ + self.intercept_)
