@@ -10,16 +10,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
-from statistics import mean
 
 import click
 
 from corpus.database import Database
-from corpus.embeddings import embed
 from corpus.importing import import_files
 from corpus.readers import read_records
 from corpus.selection import MIXED_TOPIC
-from corpus.topics import ForumTopic, load_taxonomy, tag_topics
+from corpus.topics import ForumTopic, tag_topics
 
 from .harness import DATA
 
@@ -82,37 +80,20 @@ def tag(forums: Sequence[Forum]) -> list[ForumTopic]:
         return tag_topics(db)
 
 
-def nearest_description(forums: Sequence[Forum]) -> list[str]:
-    """The baseline: the topic whose description is closest to the mean of the forum's posts."""
-    topics = load_taxonomy()
-    described = embed([topic.descriptions[0] for topic in topics])
-    described /= (described**2).sum(axis=1, keepdims=True) ** 0.5
-    means = (embed([p for posts in authors for p in posts]).mean(axis=0) for _, authors in forums)
-    return [topics[(described @ vector).argmax()].name for vector in means]
-
-
 @click.command()
 @click.option("--training", is_flag=True, help="Use the training file.")
 @click.option("--draws", default=5, show_default=True, help="Random groupings of the authors.")
-@click.option("--baseline", is_flag=True, help="Also score a plain embedding match (slow).")
-def main(training: bool, draws: int, baseline: bool) -> None:
+def main(training: bool, draws: int) -> None:
     files = ["training_filtered.csv"] if training else ["test_task1.txt", "test_task2a.txt"]
     authors = authors_by_topic(files)
     outcomes: list[tuple[str, ForumTopic]] = []
-    plain: list[bool] = []
     for seed in range(draws):
         forums = list(draw_forums(authors, Random(seed)))
         drawn = [(truth, found) for (truth, _), found in zip(forums, tag(forums), strict=True)]
-        single = forums[:-MIXED_FORUMS]
-        right = sum(truth == found.topic for truth, found in drawn[: len(single)])
-        click.echo(f"draw {seed}: {right} of {len(single)}")
+        right = [truth == found.topic for truth, found in drawn if truth != MIXED_TOPIC]
+        click.echo(f"draw {seed}: {sum(right)} of {len(right)}")
         outcomes += drawn
-        if baseline:
-            guesses = nearest_description(single)
-            plain += [truth == guess for (truth, _), guess in zip(single, guesses, strict=True)]
     summarise(outcomes)
-    if plain:
-        click.echo(f"plain embedding match: {mean(plain):.3f}")
 
 
 def summarise(outcomes: Sequence[tuple[str, ForumTopic]]) -> None:

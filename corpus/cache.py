@@ -28,7 +28,7 @@ def cached(
     compute: Callable[[list[str]], list[bytes]],
     *,
     description: str,
-    job_characters: int = 100_000,
+    job_characters: int,
     processes_from: int | None = None,
 ) -> list[bytes]:
     """One result for each text. `kind` names all that a result depends on, the text aside.

@@ -30,6 +30,7 @@ def embed(
         texts,
         partial(_encode, encoder, tuple(layers)),
         description="Embedding",
+        job_characters=200_000,
     )
     return np.frombuffer(b"".join(rows), np.float16).reshape(len(rows), -1).astype(np.float32)
 

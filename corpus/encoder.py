@@ -1,8 +1,11 @@
 """Loading a Hugging Face encoder, and running it as fast as the machine allows."""
 
 import logging
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +16,9 @@ from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 from transformers.utils import logging as transformers_logging
 
+from .embeddings import DEFAULT_ENCODER
 from .errors import CorpusError
+from .quantizing import can_quantize, quantize
 
 _CPU_BATCH_TOKENS = 1024
 _GPU_BATCH_TOKENS = 32_768
@@ -26,34 +31,54 @@ class Encoder:
     model: Any
     layers: tuple[int, ...]
 
-    @torch.inference_mode()
     def encode(self, texts: list[str]) -> NDArray[np.float32]:
-        """Batches hold texts of one token count: padding costs time, and in low precision it
-        would make a vector depend on the other texts in its batch."""
-        device = self.model.device
+        """A vector for each text, the same whatever other texts come with it."""
         prompt = self.model.prompts.get(self.model.default_prompt_name)
         features = self.model.preprocess(texts, prompt=prompt)
-        real = features["attention_mask"].bool()
-        lengths = real.sum(dim=1)
-        batch_tokens = _CPU_BATCH_TOKENS if device.type == "cpu" else _GPU_BATCH_TOKENS
-        order, vectors = [], []
-        for length in lengths.unique().tolist():
-            for rows in torch.where(lengths == length)[0].split(max(1, batch_tokens // length)):
-                unpadded = {
-                    name: value[rows][real[rows]].view(len(rows), length).to(device)
-                    for name, value in features.items()
-                    if torch.is_tensor(value) and value.shape == real.shape
-                }
-                order.append(rows)
-                vectors.append(self._forward({**features, **unpadded}).float().cpu())
-        return torch.cat(vectors)[torch.cat(order).argsort()].numpy()
+        on_cpu = self.model.device.type == "cpu"
+        lengths = features["attention_mask"].sum(dim=1)
+        batches = _equal_lengths(lengths, _CPU_BATCH_TOKENS if on_cpu else _GPU_BATCH_TOKENS)
+        with _one_core_each(torch.get_num_threads() if on_cpu else 1) as pool:
+            vectors = list(pool.map(partial(self._encode_rows, features), batches))
+        return torch.cat(vectors)[torch.cat(batches).argsort()].numpy()
 
-    def _forward(self, features: dict[str, Any]) -> torch.Tensor:
-        output = self.model(features)
-        if not self.layers:
-            return torch.as_tensor(output["sentence_embedding"])
-        states = output["all_layer_embeddings"]
-        return torch.cat([states[layer].float().mean(dim=1) for layer in self.layers], dim=1)
+    @torch.inference_mode()
+    def _encode_rows(self, features: dict[str, Any], rows: torch.Tensor) -> torch.Tensor:
+        mask = features["attention_mask"]
+        unpadded = {
+            name: value[rows][mask[rows].bool()].view(len(rows), -1).to(self.model.device)
+            for name, value in features.items()
+            if torch.is_tensor(value) and value.shape == mask.shape
+        }
+        output = self.model({**features, **unpadded})
+        means = [output["all_layer_embeddings"][layer].float().mean(dim=1) for layer in self.layers]
+        return torch.cat(means or [output["sentence_embedding"].float()], dim=1).cpu()
+
+
+def _equal_lengths(lengths: torch.Tensor, tokens: int) -> list[torch.Tensor]:
+    """Batches that need no padding, which costs time and in low precision changes the result."""
+    return [
+        rows
+        for length in sorted(set(lengths.tolist()), reverse=True)
+        for rows in torch.where(lengths == length)[0].split(max(1, tokens // length))
+    ]
+
+
+@contextmanager
+def _one_core_each(workers: int) -> Iterator[ThreadPoolExecutor]:
+    """A small batch for each core is faster than every core on each batch."""
+    threads = torch.get_num_threads()
+    pool = ThreadPoolExecutor(workers, initializer=_use_one_core)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
+
+
+def _use_one_core() -> None:
+    torch.get_num_threads()  # A thread's first call resets its count, so that comes first.
+    torch.set_num_threads(1)
 
 
 @lru_cache(maxsize=2)
@@ -62,7 +87,12 @@ def load_encoder(name: str, layers: tuple[int, ...], identity: str) -> Encoder:
     model = load_model(name)
     if layers:
         _stop_at(model[0].auto_model, name, layers)
-    return Encoder(model.to(precision(model.device)).eval(), layers)
+    # Only the default is known to keep its vectors in 8 bits; larger models have wilder values.
+    if name == DEFAULT_ENCODER and can_quantize(model.device):
+        quantize(model)
+    else:
+        model.to(precision(model.device))
+    return Encoder(model.eval(), layers)
 
 
 def load_model(name: str) -> Any:
