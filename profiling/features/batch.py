@@ -29,7 +29,8 @@ class Batch:
         if isinstance(documents, str):
             raise CorpusError("A model takes a list of texts, not one text: write [text].")
         self.documents = [_as_document(document) for document in documents]
-        self._features: dict[View, Matrix] = {}
+        # A subset points into its parent's matrices: folds would otherwise each hold a copy.
+        self._features: dict[View, tuple[Matrix, Array]] = {}
 
     @classmethod
     def of(cls, documents: Iterable[Document | str]) -> "Batch":
@@ -43,15 +44,18 @@ class Batch:
 
     def features(self, view: View) -> Matrix:
         if view not in self._features:
-            self._features[view] = view(self.documents)
-        return self._features[view]
+            self._features[view] = view(self.documents), np.arange(len(self))
+        matrix, rows = self._features[view]
+        return matrix if np.array_equal(rows, np.arange(matrix.shape[0])) else matrix[rows]
 
     def take(self, rows: Sequence[int] | Array) -> "Batch":
         rows = np.asarray(rows, dtype=np.intp)
         if np.array_equal(rows, np.arange(len(self))):
             return self
         subset = Batch(self.documents[row] for row in rows)
-        subset._features = {view: matrix[rows] for view, matrix in self._features.items()}
+        subset._features = {
+            view: (matrix, own[rows]) for view, (matrix, own) in self._features.items()
+        }
         return subset
 
     def groups(self) -> Array:

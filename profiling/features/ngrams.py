@@ -1,6 +1,5 @@
 """N-grams of characters, words or anything else, counted with a rolling hash."""
 
-import re
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,10 +13,9 @@ from .batch import Array, Matrix
 
 HASH_BITS = 22
 COLUMNS = 1 << HASH_BITS
-TOKEN = r"\w+|[^\w\s]"
 
 _MULTIPLIER = np.uint32(0x9E3779B1)
-_TOKEN = re.compile(TOKEN)
+_MOST = np.iinfo(np.uint16).max
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Ngrams:
             hashes = np.concatenate(list(self._hashes(self.units(document.text))))
             found, times = np.unique(hashes, return_counts=True)
             columns.append(found)
-            counts.append(times.astype(np.float32))
+            counts.append(times.clip(max=_MOST).astype(np.uint16))
         ends = np.cumsum([len(found) for found in columns])
         ends = ends.astype(sparse.get_index_dtype(maxval=ends[-1]))
         return sparse.csr_array(
@@ -60,7 +58,7 @@ class Ngrams:
 
     def _hashes(self, units: Sequence[str]) -> Iterator[Array]:
         """For each length, the column of the n-gram that starts at each unit."""
-        codes = _codes(units)
+        codes = codes_of(units)
         state = np.ones(len(codes) + 1, dtype=np.uint32)
         for length in range(1, self.longest + 1):
             state = ((state ^ (state >> 15))[:-1] + codes[length - 1 :]) * _MULTIPLIER
@@ -68,24 +66,9 @@ class Ngrams:
                 yield (state >> (32 - HASH_BITS)).view(np.int32)
 
 
-def _codes(units: Sequence[str]) -> Array:
+def codes_of(units: Sequence[str]) -> Array:
+    """A number for each unit."""
     if isinstance(units, str):
         return np.frombuffer(units.encode("utf-32-le", "replace"), dtype=np.uint32)
     encoded = "\n".join(units).encode(errors="replace").split(b"\n")
     return np.fromiter(map(zlib.crc32, encoded), np.uint32, len(units))
-
-
-def tokens(text: str) -> list[str]:
-    """Lower-case words, and each punctuation mark."""
-    return _TOKEN.findall(text.lower())
-
-
-def shapes(text: str) -> str:
-    """`Ciao a TUTTI!!` becomes `Aa a AA!!`."""
-    text = re.sub(r"[a-zà-ÿ]+", "a", text)
-    return re.sub(r"\d", "0", re.sub(r"[A-ZÀ-Þ]", "A", text))
-
-
-WORDS = Ngrams("words", tokens, 1, 2)
-CHARACTERS = Ngrams("characters", str, 2, 5)
-SHAPES = Ngrams("shapes", shapes, 1, 6)

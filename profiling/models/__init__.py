@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 _MODELS = {
     "majority": ("baselines", "Majority"),
     "topic-only": ("baselines", "TopicOnly"),
+    "habits": ("baselines", "Habits"),
     "ngram-svm": ("svm", "NgramSvm"),
     "lexicon": ("linguistic", "Lexicon"),
     "syntax": ("linguistic", "Syntax"),

@@ -111,3 +111,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             model = clone(self).set_params(calibrate=False).fit(batch.take(train), codes[train])
             scores[test] = model.scores(batch.take(test))
         return fit_calibration(scores, codes)
+
+
+def weights_by_class(linear_model: BaseEstimator) -> tuple[Array, Array]:
+    """A fitted model's weights and intercepts with a column for each class, even of two."""
+    coef, intercept = linear_model.coef_.T.astype(np.float32), linear_model.intercept_
+    if len(intercept) == 1:
+        return np.hstack([-coef, coef]), np.hstack([-intercept, intercept])
+    return coef, intercept

@@ -1,11 +1,14 @@
 """Models that read no words: the scores that a real model has to beat."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from corpus.errors import CorpusError
 
-from ..features.batch import Array, Batch
-from .base import TextClassifier
+from ..features.batch import Array, Batch, View
+from ..features.habits import PostingHabits
+from .base import TextClassifier, weights_by_class
 
 
 class Majority(TextClassifier):
@@ -37,3 +40,22 @@ class TopicOnly(Majority):
 
     def _scores(self, batch: Batch) -> Array:
         return np.log([self.topic_shares_.get(d.topic or "", self.shares_) for d in batch])
+
+
+class Habits(TextClassifier):
+    """Logistic regression on mentions, links and hashtags per post, and the length of a post."""
+
+    def _views(self, batch: Batch) -> Sequence[View]:
+        return [PostingHabits()]
+
+    def _fit(self, batch: Batch, codes: Array) -> None:
+        from sklearn.linear_model import LogisticRegression
+
+        habits = batch.features(PostingHabits())
+        self.mean_, self.scale_ = habits.mean(axis=0), habits.std(axis=0) + 1e-6
+        regression = LogisticRegression().fit((habits - self.mean_) / self.scale_, codes)
+        self.coef_, self.intercept_ = weights_by_class(regression)
+
+    def _scores(self, batch: Batch) -> Array:
+        habits = (batch.features(PostingHabits()) - self.mean_) / self.scale_
+        return np.asarray(habits @ self.coef_ + self.intercept_)

@@ -6,12 +6,14 @@ import numpy as np
 from scipy import linalg, sparse
 
 from ..features.batch import Array, Batch, Matrix, View
-from ..features.ngrams import CHARACTERS, WORDS
-from ..features.weighting import fit_weighting, gram, weigh
-from .base import Marker, TextClassifier, Texts
+from ..features.ngrams import Ngrams
+from ..features.text import tokens
+from ..features.weighting import fit_weighting, weigh
+from .base import Marker, TextClassifier, Texts, weights_by_class
 from .markers import markers
 
-_VIEWS = (WORDS, CHARACTERS)
+_VIEWS = (Ngrams("words", tokens, 1, 2), Ngrams("characters", str, 2, 5))
+_COMMON = 1 / 30  # of the documents
 _NEWTON_STEPS = 20
 
 
@@ -35,7 +37,7 @@ class NgramSvm(TextClassifier):
         if few_and_long or not any(block.nnz for block in blocks):
             self.coef_, self.intercept_ = _solve_dual(blocks, codes)
         else:
-            self.coef_, self.intercept_ = _solve_liblinear(blocks, codes, self.seed)
+            self.coef_, self.intercept_ = _solve_liblinear(blocks, codes)
 
     def _scores(self, batch: Batch) -> Array:
         parts = [rows @ coef for rows, coef in zip(self._weighed(batch), self.coef_, strict=True)]
@@ -48,22 +50,29 @@ class NgramSvm(TextClassifier):
         ]
 
 
-def _solve_liblinear(blocks: list[Matrix], codes: Array, seed: int) -> tuple[list[Array], Array]:
+def _solve_liblinear(blocks: list[Matrix], codes: Array) -> tuple[list[Array], Array]:
     from sklearn.svm import LinearSVC
 
-    svm = LinearSVC(random_state=seed).fit(sparse.hstack(blocks, format="csr"), codes)
-    coef, intercept = svm.coef_.T.astype(np.float32), svm.intercept_
-    if len(intercept) == 1:
-        coef, intercept = np.hstack([-coef, coef]), np.hstack([-intercept, intercept])
+    # The dual solver draws on one random generator for all threads, so it would not repeat.
+    svm = LinearSVC(dual=False).fit(sparse.hstack(blocks, format="csr"), codes)
+    coef, intercept = weights_by_class(svm)
     return np.split(coef, np.cumsum([block.shape[1] for block in blocks[:-1]])), intercept
 
 
 def _solve_dual(blocks: list[Matrix], codes: Array) -> tuple[list[Array], Array]:
     """LinearSVC's problem (squared hinge, C=1, one class against the rest), from dot products."""
-    kernel = sum(map(gram, blocks)) + 1 + np.eye(len(codes)) / 2
+    kernel = sum(map(_gram, blocks)) + 1 + np.eye(len(codes)) / 2
     signs = 2 * np.eye(codes.max() + 1)[codes] - 1
     dual = np.column_stack([_newton(kernel, column) for column in signs.T])
     return [block.T @ dual.astype(np.float32) for block in blocks], dual.sum(axis=0)
+
+
+def _gram(rows: Matrix) -> Array:
+    """All dot products of rows. Common columns go through BLAS, far faster than sparse code."""
+    by_column = rows.tocsc()
+    is_common = np.diff(by_column.indptr) > _COMMON * rows.shape[0]
+    rare, common = by_column[:, ~is_common], by_column[:, is_common].toarray()
+    return np.asarray((rare.tocsr() @ rare.T).toarray() + common @ common.T, dtype=np.float64)
 
 
 def _newton(kernel: Array, signs: Array) -> Array:
