@@ -36,6 +36,7 @@ class Timing:
     seconds: float
     megabytes: float  # peak resident memory of the largest process
     stdout: str
+    cpu_seconds: float
 
 
 def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] = {}) -> Timing:
@@ -57,4 +58,6 @@ def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] = {}
         stderr.seek(0)
         if process.returncode:
             raise RuntimeError(f"{program} {' '.join(arguments)} failed:\n{stderr.read()[-3000:]}")
-        return Timing(seconds, usage.ru_maxrss / 1024, stdout.read())
+        return Timing(
+            seconds, usage.ru_maxrss / 1024, stdout.read(), usage.ru_utime + usage.ru_stime
+        )

@@ -25,7 +25,7 @@ def detect_language(text: str) -> str:
     except pycld2.error:
         pass  # It refuses some valid code points.
     detector = _factory().create()
-    detector.append(text)
+    detector.append(sample)
     try:
         code = detector.detect()
     except LangDetectException:

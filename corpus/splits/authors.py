@@ -71,7 +71,7 @@ def cv_splits(
             "lower --min-words, or ask for fewer --folds."
         )
     random = Random(seed)
-    splits = []
+    splits: list[Split] = []
     for _ in range(repeats):
         order = sorted(random.sample(everyone, len(everyone)), key=lambda p: (p.label, p.topic))
         for fold in range(folds):
