@@ -60,7 +60,7 @@ def _equal_lengths(lengths: torch.Tensor, tokens: int) -> list[torch.Tensor]:
     return [
         rows
         for length in sorted(set(lengths.tolist()), reverse=True)
-        for rows in torch.where(lengths == length)[0].split(max(1, tokens // length))
+        for rows in torch.split(torch.where(lengths == length)[0], max(1, tokens // length))
     ]
 
 

@@ -120,7 +120,7 @@ def _eligible(connection: Connection, source_ids: Collection[int], lang: str | N
     if lang == ALL_LANGUAGES:
         return present
     if lang:
-        return present.where(lang == POST_LANGUAGE)
+        return present.where(POST_LANGUAGE.in_([lang]))
     language = POST_LANGUAGE.label("language")
     words = present.with_only_columns(language, func.sum(posts.c.words)).group_by(language)
     known = [(count, code) for code, count in connection.execute(words) if code != UNDETERMINED]

@@ -95,7 +95,7 @@ def age_order(group: str) -> tuple[bool, int, str]:
 
 def _sources(connection: Connection, asked: Sequence[str]) -> dict[int, str]:
     """A source with no post still has a funnel, which says why it has none."""
-    every = dict(connection.execute(select(*schema.sources.c["name", "id"])).all())
+    every = {source.name: source.id for source in connection.execute(select(schema.sources))}
     if asked and every.keys() >= set(asked):
         chosen = {name: every[name] for name in asked}
     elif asked or CRAWL in filled_sources(connection):

@@ -109,9 +109,9 @@ def _forum(place: str, row: Mapping[str, str], handles: Mapping[str, Sequence[Fo
 
 def _change(forum: Forum, topic: str | None) -> dict[str, object]:
     if topic is None:
-        handed_back = {"topic": None, "decided_by": None}
-        return handed_back if forum.decided_by == USER else {}
+        return {"topic": None, "decided_by": None} if forum.decided_by == USER else {}
     if topic == forum.topic and forum.decided_by != MODEL:
         return {}
-    kept = {} if topic == forum.topic else {"evidence": [], "runner_up": None}
-    return {"topic": topic, "decided_by": USER, "confidence": None, **kept}
+    evidence = forum.evidence if topic == forum.topic else []
+    settled = dict.fromkeys(("confidence", "runner_up"))
+    return {"topic": topic, "decided_by": USER, "evidence": evidence, **settled}

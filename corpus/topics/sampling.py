@@ -80,8 +80,8 @@ def main_language(languages: Sequence[str | None]) -> str:
 def _members(connection: Connection, forum_ids: Collection[int]) -> dict[int, list[_Member]]:
     sources = select(forums.c.source_id).where(forums.c.id.in_(forum_ids))
     present = authors.c.source_id.in_(sources) & ~authors.c.withdrawn
-    languages = dict(connection.execute(select(*authors.c["id", "lang"]).where(present)).all())
-    cell = posts.c["author_id", "forum_id"]
+    languages = dict(connection.execute(select(authors.c.id, authors.c.lang).where(present)).all())
+    cell = posts.c.author_id, posts.c.forum_id
     members = defaultdict(list)
     for author, forum, first_hash, count, words in connection.execute(
         select(*cell, func.min(posts.c.text_hash), func.count(), func.sum(posts.c.words))

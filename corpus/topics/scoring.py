@@ -70,7 +70,8 @@ class Scorer:
         closeness = (passages @ self._directions.T - _CHANCE_SIMILARITY).clip(0)
         evidence = self.keywords.evidence(*piece)
         evidence += _SIMILARITY_WEIGHT * closeness.sum(axis=0) / max(len(passages), 1)
-        return np.log1p(evidence.clip(0) / _EVIDENCE_SCALE)
+        scores: Scores = np.log1p(evidence.clip(0) / _EVIDENCE_SCALE)
+        return scores
 
     def _verdict(self, scores: Scores) -> Verdict:
         heading, pieces = scores[0], scores[1:]

@@ -3,6 +3,7 @@
 import re
 import shutil
 import tomllib
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,7 +28,8 @@ def load_taxonomy(path: Path | None = None) -> list[Topic]:
     path = path or BUILT_IN
     try:
         with open_text(path) as file:
-            entries = tomllib.loads(file.read())
+            # Word processors leave no-break spaces and detached accents.
+            entries = tomllib.loads(unicodedata.normalize("NFKC", file.read()))
         topics = [_topic(name, entry) for name, entry in entries.items()]
     except ValueError as error:
         raise CorpusError(f"{path} is not a taxonomy: {error}. {_EXAMPLE}") from None

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
@@ -40,7 +40,7 @@ def frequency(word: str, lang: str) -> float:
 @cache
 def frequencies(lang: str) -> Mapping[str, float]:
     """An unknown language gets the words of both Italian and English."""
-    shares: dict[str, float] = Counter()
+    shares: dict[str, float] = defaultdict(float)
     for listed in [lang] if lang in wordfreq.available_languages("small") else ["it", "en"]:
         for word, share in wordfreq.get_frequency_dict(listed, "small").items():
             shares[plain(word)] += share

@@ -198,3 +198,14 @@ def test_posts_without_forums_cannot_be_tagged(db, tmp_path):
     assert "no posts" in corpus("tag-topics", "--db", db).stderr
     load(db, tmp_path, [{"text": "ciao"}])
     assert "forum or topic column" in corpus("tag-topics", "--db", db).stderr
+
+
+def test_a_taxonomy_reads_the_same_from_any_editor(tmp_path):
+    text = '[a]\ndescription = "A"\nkeywords = "città, via"\n[b]\ndescription = "B"\nkeywords = "b"'
+    expected = load_taxonomy(sheet(tmp_path, text))
+    assert expected[0].keywords == ("città", "via")
+    for saved, encoding in [
+        (text.replace("\n", "\r\n"), "cp1252"),
+        (text.replace("à", "a\u0300").replace(" ", "\xa0"), "utf-8-sig"),
+    ]:
+        assert load_taxonomy(sheet(tmp_path, saved, encoding)) == expected
