@@ -19,6 +19,7 @@ from .state import crawls
 from .state.lock import CrawlLock
 from .state.tasks import Stage
 from .summary import Summary, summarise
+from .targets import is_local
 from .visits import visit
 
 _ATTEMPTS_BETWEEN_STAGES = 2
@@ -34,6 +35,8 @@ async def crawl(
     """Crawl as the `given` options ask. `report` gets a summary, even of an interrupted run."""
     with CrawlLock(db) as lock:
         run = Run(db, given, fetcher)
+        if fetcher.pace.delay < 1 and not all(map(is_local, run.options.addresses)):
+            logger.warning("DOWNLOAD_DELAY is under 1 s, which is meant for the practice network.")
         try:
             async with showing_progress(run):
                 await _outlasting_restarts(run, lock)

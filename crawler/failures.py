@@ -53,6 +53,7 @@ class Repeated(Empty):
 
 class Wall(StrEnum):
     LOGIN = "is closed to guests (login wall)"
+    DENIED = "is closed to guests (access denied)"
     ROBOTS = "is disallowed by robots.txt"
     CHALLENGE = "is behind a bot challenge"
     UNREADABLE = "is not in a form that the parser knows"

@@ -46,6 +46,10 @@ class Options:
         return self.directory or (None if self.forums else DIRECTORY)
 
     @property
+    def addresses(self) -> list[str]:
+        return list(filter(None, [*self.forums, self.directory_url]))
+
+    @property
     def rules(self) -> Rules:
         return Rules(min_words=self.min_words, min_age=self.min_age)
 

@@ -68,8 +68,8 @@ async def _tick(run: Run, posts_before: int, show: Callable[[str], None], every:
         seconds_each = max(fetcher.pace.delay, (monotonic() - started) / max(fetcher.requests, 1))
         left = max(0, requests_in_all - fetcher.requests) * seconds_each
         show(
-            f"{len(run.forums.by_id):,} forums, {len(run.usable_authors):,} usable authors, "
-            f"{posts_before + run.tally.stored:,} posts, {fetcher.requests:,} requests, "
+            f"forums: {len(run.forums.by_id):,} | usable authors: {len(run.usable_authors):,} | "
+            f"posts: {posts_before + run.tally.stored:,} | requests: {fetcher.requests:,} | "
             f"time left: {duration(left)} for the pages known"
         )
         await asyncio.sleep(every)

@@ -12,7 +12,6 @@ from sqlalchemy import Connection
 from corpus.database import Database
 from corpus.ingest import Tally
 
-from .failures import Failure
 from .fetching.fetcher import Fetcher
 from .fetching.reader import Reader
 from .kinds import Kind
@@ -44,7 +43,7 @@ class Run:
         self.strikes: Counter[tuple[int, Kind]] = Counter()  # pages in a row not read, by forum
         self.meeting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         # By forum and user id, so that no other page asks again before the next retries.
-        self.failed_profiles: dict[tuple[int, int], tuple[type[Failure], str]] = {}
+        self.failed_profiles: dict[tuple[int, int], str] = {}
 
     def seed(self, connection: Connection) -> None:
         """Queue the first pages. For a crawl under way, this finds them queued or done."""

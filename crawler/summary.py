@@ -28,8 +28,9 @@ class Summary:
 
     def __str__(self) -> str:
         lines = [
-            f"{'Finished' if self.finished else 'Stopped'} after {self.requests:,} requests to "
-            f"{self.forums:,} forums. The database has {self.usable_authors:,} usable authors.",
+            f"{'Finished' if self.finished else 'Stopped'}. Forums: {self.forums:,}. "
+            f"Requests: {self.requests:,}. "
+            f"Usable authors in the database: {self.usable_authors:,}.",
             f"Kept {self.tally.stored:,} of {self.tally.seen:,} new posts."
             + (" Dropped:" if self.tally.dropped else ""),
             *(f"  {reason}: {count:,}" for reason, count in self.tally.dropped.most_common()),

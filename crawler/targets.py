@@ -35,8 +35,8 @@ def forum_address(text: str) -> str:
     'https://prova.forumfree.it/'
     """
     parts = urlsplit(with_scheme(text))
-    folder = "/" if network_of(text) else re.sub(r"(/m)?/[^/]*$", "/", parts.path)
-    return f"{parts.scheme}://{parts.netloc}{folder}"
+    folder = "" if network_of(text) else re.sub(r"(/m)?(/|/[^/]*\.[^/]*)?$", "", parts.path)
+    return f"{parts.scheme}://{parts.netloc}{folder}/"
 
 
 def forum_identity(address: str) -> str:

@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 _PLATFORM_ZONE = ZoneInfo("Europe/Rome")
 _MOBILE = "m/"
+_PAGE_START = re.compile(rb"<(?:!doctype|html|body)", re.IGNORECASE)
 _PAGE_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 
 
@@ -127,8 +128,9 @@ class Reader:
 
 
 def _stops_short(response: Response) -> bool:
-    # Hosts append scripts after the end; a post's own stray closing tag comes earlier.
-    return response.status == 200 and not _PAGE_END.search(response.body[-4096:])
+    opens = response.status == 200 and _PAGE_START.search(response.body)
+    # Hosts append their scripts after the end.
+    return bool(opens) and not _PAGE_END.search(response.body[-16_384:])
 
 
 def _diagnose(status: int, page: Page) -> Failure:
@@ -138,7 +140,7 @@ def _diagnose(status: int, page: Page) -> Failure:
     if status in (404, 410) or notice == "missing":
         return Missing("there is no such page")
     if status in (401, 403) or notice == "closed":
-        return Closed(Wall.LOGIN)
+        return Closed(Wall.DENIED)
     if status != 200:
         return Failure(f"HTTP {status}")
     if notice == "no_results":

@@ -25,8 +25,8 @@ def own_words(body: Element, layout: Layout) -> str:
     """The text without quotes, code, signature, edit note and link previews."""
     if not len(body):
         return " ".join((body.text or "").split())
-    # Most bodies hold only breaks, smileys and emphasis, and need no selector.
-    marked = any(child.tag not in ("br", "img", "b", "i") for child in body.iterdescendants())
+    # Most bodies hold only breaks and smileys, and need no selector.
+    marked = any(child.tag not in ("br", "img") for child in body)
     skipped, ends, mentions = (
         set(layout.all(name, body) if marked else ())
         for name in ("not_own_words", "after_own_words", "mention")

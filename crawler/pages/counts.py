@@ -22,8 +22,9 @@ def labelled_count(row: Element, label: str) -> int | None:
     name = any_of(label)
     pieces = pieces_of(row)
     for index, piece in enumerate(pieces):
-        if together := re.fullmatch(rf"{name}:? ?{_NUMBER}|{_NUMBER} {name}", piece):
-            return count_in(together[0])
+        for pattern in (rf"{name}: ?{_NUMBER}", rf"{_NUMBER} {name}(?!:)", rf"^{name} {_NUMBER}$"):
+            if together := re.search(pattern, piece):
+                return count_in(together[0])
         if re.fullmatch(f"{name} ?:?", piece):
             before, after = pieces[index - 1 : index], pieces[index + 1 : index + 2]
             numbers = [text for text in after + before if _COUNT.fullmatch(text)]

@@ -33,7 +33,7 @@ def parse_time(text: str, now: datetime) -> datetime | None:
     if day is None and (recent := _RECENT.search(text)):
         day = now.date() - timedelta(days=bool(recent["yesterday"]))
     if day is None or clock is None:
-        return day and datetime.combine(day, time())
+        return datetime.combine(day, time()) if day else None
     hour = int(clock[1]) % 12 + 12 * (clock[4] in "pP") if clock[4] else int(clock[1])
     try:
         return datetime.combine(day, time(hour, int(clock[2]), int(clock[3] or clock[5] or 0)))

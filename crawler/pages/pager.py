@@ -41,10 +41,10 @@ def read_pager(page: Page, start: int, rows: int) -> Pager:
     texts = (text for box in boxes for text in pieces_of(box))
     counter = next(filter(None, map(_COUNTER.fullmatch, texts)), None)
     total = int(counter[2]) if counter else None
-    if step := _nearest(onward, start, in_thread):
-        return Pager(step, total)
-    if step := _nearest(boxes, start, in_thread):
-        return Pager(min(step, rows or step), total)
+    if ahead := _nearest(onward, start, in_thread):
+        return Pager(ahead, total)
+    if ahead := _nearest(boxes, start, in_thread):
+        return Pager(min(ahead, rows or ahead), total)
     goes_on = counter and int(counter[1]) < int(counter[2])
     return Pager(rows if goes_on and rows else None, total)
 

@@ -126,8 +126,8 @@ def _post(frame: Element, page: Page) -> PagePost:
     return PagePost(
         _post_id(frame),
         _author_id(frame, author),
-        text_of(author),
-        _posted_at(frame, page),
+        _nickname(author),
+        _posted_at(page, "post_time", frame) or _posted_at(page, "time_in_body", body),
         frame,
         body,
         page.layout,
@@ -151,8 +151,14 @@ def _author_id(frame: Element, author: Element | None) -> int | None:
     return _number(_MEMBER_CLASS.search(classes))
 
 
-def _posted_at(frame: Element, page: Page) -> datetime | None:
-    for element in page.layout.all("post_time", frame):
+def _nickname(author: Element | None) -> str:
+    """In a list of a member's posts, the author's place may hold the thread's title."""
+    is_title = author is not None and any("t" in fields for _, fields in links_in(author))
+    return "" if is_title else text_of(author)
+
+
+def _posted_at(page: Page, selector: str, scope: Element | None) -> datetime | None:
+    for element in () if scope is None else page.layout.all(selector, scope):
         stated = element.get("datetime") or element.get("title") or ""
         if moment := parse_time(stated, page.now) or parse_time(
             " ".join(pieces_of(element)), page.now

@@ -62,7 +62,7 @@ class Forum:
     members_a_page: int = 30
     lists_counts: bool = True  # whether the member list shows each one's number of posts
     newest_first: bool = True  # the order of a member's posts
-    real_size: bool = False  # pads each page with menus and styles, to about 100 kB
+    real_size: bool = False  # pads each page with menus and styles, as real ones are
 
 
 class Shelves:

@@ -21,6 +21,7 @@ class Inventor:
     def __init__(self, seed: int = 0) -> None:
         self.random = Random(seed)
         self._ids = count(1001)
+        self._quotations = [self.text(20) for _ in range(20)]
 
     def person(self, birth_date: date, gender: str | None = None) -> Person:
         number = next(self._ids)
@@ -35,7 +36,7 @@ class Inventor:
         post = Post(next(self._ids), author, time, thread, text)
         luck = self.random.random()
         if luck < 0.2:
-            post.quotes = tuple(self.text(20) for _ in range(1 + (luck < 0.05)))
+            post.quotes = tuple(self.random.sample(self._quotations, 1 + (luck < 0.05)))
         if 0.15 < luck < 0.4:
             post.signature = "Chi va piano va sano e va lontano"
         post.code = "for riga in righe: stampa(riga)" if luck > 0.97 else None

@@ -10,7 +10,8 @@ from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bs4 import BeautifulSoup, Doctype, NavigableString, Tag
+from bs4 import BeautifulSoup
+from bs4.element import Doctype, NavigableString, Tag
 
 from corpus.addresses import network_of
 from corpus.months import MONTHS

@@ -135,6 +135,11 @@ class Frontier:
             connection, task, state=DONE, crawl_id=self.crawl_id, fingerprint=fingerprint, **erased
         )
 
+    def remove(self, connection: Connection, task: Task) -> None:
+        connection.execute(
+            delete(frontier).where(_THE_PAGE), {"of": task.listing, "at": task.start}
+        )
+
     def fail(self, connection: Connection, task: Task, failure: Failure, error: str) -> None:
         attempts = task.attempts + 1
         left = failure.tries - attempts

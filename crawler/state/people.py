@@ -21,13 +21,12 @@ from .frontier import WAITING, Frontier
 # A kept author, or the reason why a person is not kept.
 Standing = Author | str
 
-_WANTED = bindparam("pseudonyms", expanding=True)
-_FORGOTTEN = select(forgotten.c.pseudonym).where(forgotten.c.pseudonym.in_(_WANTED))
+_FORGOTTEN = select(forgotten.c.pseudonym).where(forgotten.c.pseudonym.in_(bindparam("pseudonyms")))
 _SAME_PERSON = authors.c.pseudonym == profiles.c.pseudonym
 _READ = (
     select(*profiles.c["pseudonym", "refusal"], *authors.c["id", "birth_date", "gender"])
     .outerjoin_from(profiles, authors, _SAME_PERSON)
-    .where(profiles.c.pseudonym.in_(_WANTED))
+    .where(profiles.c.pseudonym.in_(bindparam("pseudonyms")))
 )
 _AUTHOR = select(*authors.c["id", "birth_date"]).where(authors.c.pseudonym == bindparam("person"))
 _REWRITE_PROFILE = update(profiles).where(profiles.c.pseudonym == bindparam("person"))
@@ -72,12 +71,11 @@ class People:
             "gender": profile.gender if profile and not refusal else None,
             "withdrawn": bool(refusal),
         }
-        before = connection.execute(_AUTHOR, {"person": pseudonym}).first()
-        if before:
+        if before := connection.execute(_AUTHOR, {"person": pseudonym}).first():
             connection.execute(update(authors).where(authors.c.id == before.id), details)
-            born = profile and profile.birth_date
-            if born and refusal in (None, "under_age") and born != before.birth_date:
-                self._correct_ages(connection, Author(before.id, born, profile and profile.gender))
+            born = profile.birth_date if profile and refusal in (None, "under_age") else None
+            if profile and born and born != before.birth_date:
+                self._correct_ages(connection, Author(before.id, born, profile.gender))
                 if before.birth_date and born < before.birth_date:  # older: more posts may count
                     self._frontier.restart_person(connection, pseudonym, user_id)
         elif not refusal:

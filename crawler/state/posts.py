@@ -20,7 +20,7 @@ from .people import Standing
 
 _SEEN = select(seen_posts.c.digest).where(seen_posts.c.digest.in_(bindparam("digests")))
 _NEWEST = select(posts.c.thread_id).order_by(posts.c.id.desc()).limit(bindparam("count"))
-_CELL = posts.c["author_id", "forum_id", "age_min"]
+_CELL = posts.c.author_id, posts.c.forum_id, posts.c.age_min
 _WORDS = select(*_CELL, func.sum(posts.c.words)).group_by(*_CELL)
 _WORDS_OF = _WORDS.where(posts.c.author_id.in_(bindparam("authors")))
 

@@ -8,7 +8,7 @@ from corpus.ages import age_on
 from corpus.ingest import Author
 from corpus.selection import Selection
 
-from ..failures import Closed, Failure, Unreadable
+from ..failures import Closed, Failure, Unreadable, Wall
 from ..kinds import Kind
 from ..pages.posts import PagePost, Thread, read_owner, read_readable_posts, read_thread
 from ..run import Run
@@ -41,11 +41,8 @@ async def visit_posts(run: Run, forum: Forum, task: Task) -> None:
         following = finish_page(run, connection, task, page, [mark_of(post) for post in posts])
         last_is_new = _store(run, connection, forum, [(post, author) for post in posts])
         newest_first = _is_newest_first(posts)
-        if following and not (newest_first and _was_under_age(run, author, posts[-1])):
-            if last_is_new:
-                run.frontier.reopen(connection, following, even_if_recent=True)
-            else:
-                run.frontier.add(connection, [following])
+        if not (newest_first and _was_under_age(run, author, posts[-1])):
+            _queue(run, connection, following, again=last_is_new)
         if task.start == 0 and not last_is_new and not newest_first:
             run.frontier.reopen_end(connection, task)
         if task.stage == Stage.DOCUMENTS and _words(connection, author) >= DOCUMENT_WORDS:
@@ -69,9 +66,8 @@ async def visit_thread(run: Run, forum: Forum, task: Task) -> None:
             for post in posts
             if (standing := known.get(people[post.author_id]) if post.author_id else "guest")
         ]
-        _store(run, connection, forum, found, read_thread(page, task.item))
-        if following:
-            run.frontier.reopen(connection, following)
+        last_is_new = _store(run, connection, forum, found, read_thread(page, task.item))
+        _queue(run, connection, following, again=last_is_new)
         if failure:  # One unreadable profile holds back that person's posts, and no others.
             run.frontier.reopen(connection, task, even_if_recent=True)
             handle(run, connection, forum, task, failure)
@@ -80,11 +76,11 @@ async def visit_thread(run: Run, forum: Forum, task: Task) -> None:
 async def _is_wanted(run: Run, forum: Forum, task: Task) -> bool:
     """Whether to fetch the page. If not, the task is taken out of the way."""
     assert task.item and task.pseudonym
-    profile = await meet(run, forum, task.item)
-    limit = run.options.words_per_author
-    with run.db.read() as connection:
-        author = run.people.look_up(connection, [task.pseudonym]).get(task.pseudonym)
-        has_enough = limit and isinstance(author, Author) and _words(connection, author) >= limit
+    author, profile = await meet(run, forum, task.item)
+    has_enough = False
+    if isinstance(author, Author) and (limit := run.options.words_per_author):
+        with run.db.read() as connection:
+            has_enough = _words(connection, author) >= limit
     never_posted = task.size is None and profile and profile.posts == 0
     if isinstance(author, Author) and not has_enough and not never_posted:
         return True
@@ -102,15 +98,25 @@ async def _meet_all(run: Run, forum: Forum, people: dict[int, str]) -> Failure |
     """Read the profiles of the strangers among `people`, and return the last failure."""
     with run.db.read() as connection:
         known = run.people.look_up(connection, people.values())
-    last = None
+    last: Failure | None = None
     for user_id in [user_id for user_id, person in people.items() if person not in known]:
         try:
             await meet(run, forum, user_id)
-        except Closed:
-            raise
+        except Closed as closed:
+            if closed.wall is not Wall.DENIED or isinstance(last, Closed):
+                return closed
+            last = closed  # One private profile is not yet a wall.
         except Failure as failure:
-            last = failure
+            last = last if isinstance(last, Closed) else failure
     return last
+
+
+def _queue(run: Run, connection: Connection, following: Task | None, *, again: bool) -> None:
+    """Queue the next page; `again`, even if it was read, since new posts may have moved onto it."""
+    if following and again:
+        run.frontier.reopen(connection, following, even_if_recent=following.kind is Kind.POSTS)
+    elif following:
+        run.frontier.add(connection, [following])
 
 
 def _store(

@@ -2,23 +2,29 @@
 
 import asyncio
 
-from ..failures import Closed, Failure, Missing
+from ..failures import Failure, Missing
 from ..kinds import Kind
 from ..pages.profile import Profile, read_profile
 from ..run import Run
 from ..state.forums import Forum
+from ..state.people import Standing
 from ..state.tasks import Task
 
 
-async def meet(run: Run, forum: Forum, user_id: int) -> Profile | None:
-    """Settle someone's standing, and return their profile if that meant reading it."""
+async def meet(run: Run, forum: Forum, user_id: int) -> tuple[Standing, Profile | None]:
+    """Someone's standing, and their profile if it had to be read for that."""
     person = run.people.pseudonym(forum.network, user_id)
+
+    def look_up() -> dict[str, Standing]:
+        with run.db.read() as connection:
+            return run.people.look_up(connection, [person])
+
     # Two pages in flight may need the same person.
     async with run.meeting.setdefault(person, asyncio.Lock()):
-        with run.db.read() as connection:
-            if run.people.look_up(connection, [person]):
-                return None
-        return await _read(run, forum, user_id)
+        if known := look_up():
+            return known[person], None
+        profile = await _read(run, forum, user_id)
+        return look_up()[person], profile
 
 
 async def visit_profile(run: Run, forum: Forum, task: Task) -> None:
@@ -32,21 +38,19 @@ async def visit_profile(run: Run, forum: Forum, task: Task) -> None:
 
 
 async def _read(run: Run, forum: Forum, user_id: int) -> Profile | None:
-    attempt = forum.id, user_id
-    if attempt in run.failed_profiles:
-        sort, reason = run.failed_profiles[attempt]
-        again = sort(reason)
+    if reason := run.failed_profiles.get((forum.id, user_id)):
+        again = Failure(reason)
         again.kind = Kind.PROFILE
         raise again
     try:
         profile = await _fetch(run, forum, user_id)
     except Failure as failure:
-        if not isinstance(failure, Closed):
-            run.failed_profiles[attempt] = type(failure), str(failure)
+        run.failed_profiles[forum.id, user_id] = str(failure)
         raise
     with run.db.write() as connection:
         run.people.record(connection, str(forum.network), user_id, profile)
     run.pages_read[Kind.PROFILE] += 1
+    run.strikes.pop((forum.id, Kind.PROFILE), None)
     return profile
 
 
