@@ -137,9 +137,7 @@ def _calibrate(estimator: TextClassifier, experiment: Experiment, answers: Answe
             "Label more, or choose another --test."
         )
     codes = np.array([columns.index(truth) for truth in known.truth])
-    slope, offsets = fit_calibration(known.scores[:, columns], codes)
-    # A model that did no better than chance still ranks, though its probabilities barely move.
-    estimator.calibration_ = max(slope, 1e-3), offsets
+    estimator.calibration_ = fit_calibration(known.scores[:, columns], codes)
 
 
 def _languages(documents: Sequence[Document]) -> list[str]:
