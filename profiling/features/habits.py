@@ -20,12 +20,12 @@ _MARKS = (
 
 @dataclass(frozen=True)
 class PostingHabits:
-    """Mentions, links, hashtags and characters per post, as square roots to tame outliers."""
+    """Mentions, links, hashtags and characters per post."""
 
     name = "habits"
 
     def __call__(self, documents: Sequence[Document]) -> Array:
-        return np.sqrt([_per_post(document) for document in documents])
+        return np.array([_per_post(document) for document in documents], dtype=np.float32)
 
 
 def _per_post(document: Document) -> Array:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from corpus.progress import track
 from corpus.selection import Document
 
 from .batch import Array, Matrix
@@ -15,6 +16,7 @@ HASH_BITS = 22
 COLUMNS = 1 << HASH_BITS
 
 _MULTIPLIER = np.uint32(0x9E3779B1)
+_COUNTED_QUIETLY = 20_000
 _MOST = np.iinfo(np.uint16).max
 
 
@@ -28,8 +30,9 @@ class Ngrams:
     longest: int
 
     def __call__(self, documents: Sequence[Document]) -> Matrix:
-        columns, counts = [np.empty(0, np.int32)], [np.empty(0, np.float32)]
-        for document in documents:
+        columns, counts = [np.empty(0, np.int32)], [np.empty(0, np.uint16)]
+        many = len(documents) > _COUNTED_QUIETLY
+        for document in track(documents, f"Counting {self.name}") if many else documents:
             hashes = np.concatenate(list(self._hashes(self.units(document.text))))
             found, times = np.unique(hashes, return_counts=True)
             columns.append(found)

@@ -8,7 +8,7 @@ from corpus.errors import CorpusError
 
 from ..features.batch import Array, Batch, View
 from ..features.habits import PostingHabits
-from .base import TextClassifier, weights_by_class
+from .base import TextClassifier
 
 
 class Majority(TextClassifier):
@@ -43,19 +43,35 @@ class TopicOnly(Majority):
 
 
 class Habits(TextClassifier):
-    """Logistic regression on mentions, links and hashtags per post, and the length of a post."""
+    """A random forest on mentions, links and hashtags per post, and the length of a post."""
 
     def _views(self, batch: Batch) -> Sequence[View]:
         return [PostingHabits()]
 
     def _fit(self, batch: Batch, codes: Array) -> None:
-        from sklearn.linear_model import LogisticRegression
+        from sklearn.ensemble import RandomForestClassifier
 
-        habits = batch.features(PostingHabits())
-        self.mean_, self.scale_ = habits.mean(axis=0), habits.std(axis=0) + 1e-6
-        regression = LogisticRegression().fit((habits - self.mean_) / self.scale_, codes)
-        self.coef_, self.intercept_ = weights_by_class(regression)
+        forest = RandomForestClassifier(max_leaf_nodes=64, random_state=self.seed)
+        forest.fit(batch.features(PostingHabits()), codes)
+        # Kept as bare arrays: scikit-learn's trees are unsafe to load from a stranger's file.
+        self.trees_ = [
+            [tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.value]
+            for tree in (estimator.tree_ for estimator in forest.estimators_)
+        ]
 
     def _scores(self, batch: Batch) -> Array:
-        habits = (batch.features(PostingHabits()) - self.mean_) / self.scale_
-        return np.asarray(habits @ self.coef_ + self.intercept_)
+        habits = batch.features(PostingHabits())
+        return np.asarray(np.mean([_leaf_shares(habits, *tree) for tree in self.trees_], axis=0))
+
+
+def _leaf_shares(
+    rows: Array, left: Array, right: Array, feature: Array, threshold: Array, shares: Array
+) -> Array:
+    nodes = np.zeros(len(rows), dtype=int)
+    for _ in range(len(left)):
+        inner = np.flatnonzero(left[nodes] >= 0)
+        if not len(inner):
+            break
+        at = nodes[inner]
+        nodes[inner] = np.where(rows[inner, feature[at]] <= threshold[at], left[at], right[at])
+    return np.asarray(shares[nodes, 0])

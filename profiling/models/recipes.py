@@ -36,6 +36,7 @@ class Recipe:
 _AGE = Recipe(
     shares={WORDS: 1, WORD_PAIRS: 0.5, CHARACTERS: 1, SHAPES: 0.15, PUNCTUATION: 0.1, NUMBERS: 0.1},
     penalty=0.2,
+    emphasis=0.7,
     lean=0.4,
 )
 _GENDER = Recipe(shares={WORDS: 1, ENDINGS: 1, CHARACTERS: 1, SHAPES: 0.1}, penalty=0.2, emphasis=1)
@@ -44,7 +45,7 @@ _IRONIC_AUTHORS = Recipe(
     shares={WORDS: 1, WORD_PAIRS: 1, CHARACTERS: 1, SHAPES: 0.2},
     penalty=0.1,
     idf=False,
-    emphasis=1,
+    emphasis=1.5,
     lean=0.4,
 )
 _IRONIC_POSTS = Recipe(
