@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import Connection, insert, update
+from sqlalchemy import Connection, bindparam, insert, update
 
 from . import language
 from .ages import OLDEST, AgeRange, age_on
@@ -18,6 +18,13 @@ from .sources import IMPORTED
 from .text import MAX_POST_CHARACTERS, clean, count_words, text_hash
 
 ALREADY_STORED = "already_stored"
+
+_GROUP = ("source_id", "reason", "age_min", "age_max", "gender")
+_ADD_DROPS = (
+    update(drops)
+    .where(*(drops.c[name].is_not_distinct_from(bindparam(f"of_{name}")) for name in _GROUP))
+    .values(posts=drops.c.posts + bindparam("count"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,16 +121,9 @@ def count_drops(
 ) -> None:
     """Add `count` posts to the funnel."""
     low, high = age or (None, None)
-    group = {
-        "source_id": source_id,
-        "reason": reason,
-        "age_min": low,
-        "age_max": high,
-        "gender": gender,
-    }
-    same_group = [drops.c[name] == value for name, value in group.items()]
-    add = update(drops).where(*same_group).values(posts=drops.c.posts + count)
-    if not connection.execute(add).rowcount:
+    group = dict(zip(_GROUP, (source_id, reason, low, high, gender), strict=True))
+    wanted = {f"of_{name}": value for name, value in group.items()}
+    if not connection.execute(_ADD_DROPS, {**wanted, "count": count}).rowcount:
         connection.execute(insert(drops), {**group, "posts": count})
 
 

@@ -54,6 +54,12 @@ def test_every_post_is_stored_or_counted_under_one_reason(crawl, any_db):
     )
 
 
+def test_the_funnel_adds_up_over_pages(crawl, any_db):
+    for page in range(3):
+        crawl(post("", author="guest"), post("ok", page))
+    assert column(any_db, drops.c.reason, drops.c.posts) == [("guest", 3), ("too_short", 3)]
+
+
 def test_the_same_text_under_two_ids_is_two_posts(crawl):
     assert crawl(post(prose(1), 1), post(prose(1), 2)).stored == 2
 
