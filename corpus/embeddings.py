@@ -45,7 +45,8 @@ def _identity(encoder: str) -> str:
 
 
 def _encode(encoder: str, layers: tuple[int, ...], texts: list[str]) -> list[bytes]:
-    from .encoder import load_encoder  # torch takes seconds to import.
+    from .encoder import ONE_AT_A_TIME, load_encoder  # torch takes seconds to import.
 
-    vectors = load_encoder(encoder, layers, _identity(encoder)).encode(texts)
-    return [vector.tobytes() for vector in vectors.astype(np.float16)]
+    with ONE_AT_A_TIME:
+        loaded = load_encoder(encoder, layers, _identity(encoder))
+    return [vector.tobytes() for vector in loaded.encode(texts).astype(np.float16)]

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
 import torch
-from huggingface_hub import try_to_load_from_cache
+from huggingface_hub import file_exists, try_to_load_from_cache
 from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 from transformers.utils import logging as transformers_logging
@@ -22,6 +23,9 @@ from .quantizing import can_quantize, quantize
 
 _CPU_BATCH_TOKENS = 1024
 _GPU_BATCH_TOKENS = 32_768
+
+# A Dask worker runs jobs in threads, which neither loading nor tokenising can bear.
+ONE_AT_A_TIME = Lock()
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +38,8 @@ class Encoder:
     def encode(self, texts: list[str]) -> NDArray[np.float32]:
         """A vector for each text, the same whatever other texts come with it."""
         prompt = self.model.prompts.get(self.model.default_prompt_name)
-        features = self.model.preprocess(texts, prompt=prompt)
+        with ONE_AT_A_TIME:
+            features = self.model.preprocess(texts, prompt=prompt)
         on_cpu = self.model.device.type == "cpu"
         lengths = features["attention_mask"].sum(dim=1)
         batches = _equal_lengths(lengths, _CPU_BATCH_TOKENS if on_cpu else _GPU_BATCH_TOKENS)
@@ -107,6 +112,8 @@ def load_model(name: str) -> Any:
                 if Path(name).is_dir():
                     raise
         logger.info("Downloading the encoder %s, once.", name)
+        if not Path(name).exists():
+            file_exists(name, "config.json")  # Offline, this fails at once; the loader retries.
         return SentenceTransformer(name)
     except Exception as error:  # noqa: BLE001  The hub and each file format raise their own.
         cause = str(error).strip().partition("\n")[0].rstrip(".")

@@ -6,10 +6,7 @@ a cosine of 0.96 and makes a vector depend on its batch. Here every token has it
 
 import torch
 
-# Without VNNI, pairs of products are summed in 16 bits: 255 * 63 * 2 just fits.
-_WEIGHT_LEVELS = 63
-_INPUT_LEVELS = 127
-_INPUT_ZERO = 128
+_INPUT_LEVELS = 255
 
 
 def can_quantize(device: torch.device) -> bool:
@@ -19,31 +16,41 @@ def can_quantize(device: torch.device) -> bool:
 
 def quantize(model: torch.nn.Module) -> None:
     """Replace the model's linear layers, in place."""
+    levels = _weight_levels()
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if isinstance(child, torch.nn.Linear):
-                setattr(parent, name, _Linear(child.weight.detach(), child.bias.detach()))
+                setattr(parent, name, _Linear(child.weight.detach(), child.bias.detach(), levels))
 
 
 class _Linear(torch.nn.Module):
-    def __init__(self, weight: torch.Tensor, bias: torch.Tensor) -> None:
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor, levels: int) -> None:
         super().__init__()
-        scales = _row_scales(weight, _WEIGHT_LEVELS)
-        packed = torch.ops.onednn.qlinear_prepack((weight / scales).round().to(torch.int8), None)
-        self._weight = packed, scales.flatten(), torch.zeros(len(weight), dtype=torch.long)
+        scales = weight.abs().amax(dim=1).clamp(min=1e-12) / levels
+        whole = (weight / scales[:, None]).round()
+        packed = torch.ops.onednn.qlinear_prepack(whole.to(torch.int8), None)
+        self._weight = packed, scales, torch.zeros(len(weight), dtype=torch.long)
+        self._weight_sums = whole.sum(dim=1) * scales
         self._bias = bias
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        """Each row is written as `(levels + lowest) * step`, with levels from 0 to 255."""
         rows = inputs.flatten(end_dim=-2)
-        scales = _row_scales(rows, _INPUT_LEVELS)
+        low, high = rows.amin(dim=1, keepdim=True), rows.amax(dim=1, keepdim=True)
+        step = (high - low).clamp_(min=1e-6) / _INPUT_LEVELS
+        lowest = low / step
         # The half makes the cast round to the nearest level.
-        levels = torch.addcdiv(torch.tensor(_INPUT_ZERO + 0.5), rows, scales).to(torch.uint8)
+        levels = torch.addcdiv(0.5 - lowest, rows, step).to(torch.uint8)
         products = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, _INPUT_ZERO, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
+            levels, 1.0, 0, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        torch.addcmul(self._bias, products, scales, out=products)
+        products.addcmul_(lowest, self._weight_sums)
+        torch.addcmul(self._bias, products, step, out=products)
         return torch.reshape(products, (*inputs.shape[:-1], -1))
 
 
-def _row_scales(rows: torch.Tensor, levels: int) -> torch.Tensor:
-    return rows.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12) / levels
+def _weight_levels() -> int:
+    """127, or 63 on a processor without VNNI, whose sums of two products overflow 16 bits."""
+    inputs = torch.ones(64, 64).triu()
+    sums = _Linear(torch.ones(64, 64), torch.zeros(64), 127)(inputs[1:])
+    return 127 if torch.allclose(sums[:, 0], inputs[1:].sum(dim=1), atol=0.1) else 63

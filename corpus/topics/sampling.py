@@ -64,8 +64,8 @@ def sample_forums(
     members = _members(connection, forum_ids)
     return {
         forum: Sample(
-            _heading(connection, forum),
-            _titles(connection, forum),
+            masker.mask(_heading(connection, forum)),
+            masker.mask(_titles(connection, forum)),
             list(_excerpts(connection, forum, members[forum], masker)),
         )
         for forum in track(forum_ids, "Sampling forums", total=len(forum_ids))
