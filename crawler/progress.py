@@ -10,13 +10,12 @@ from time import monotonic
 from sqlalchemy import Connection, case, func, select
 from sqlalchemy.exc import DBAPIError
 
-from corpus.schema import authors, frontier, posts, profiles
+from corpus.schema import frontier, profiles
 
 from .kinds import POSTS_A_PAGE, Kind
 from .run import Run
 from .state.frontier import WAITING
-from .state.posts import document_words
-from .visits.posts import USABLE_WORDS
+from .state.posts import holdings
 
 _SECONDS_BETWEEN_ESTIMATES = 15
 # Until the crawl has its own figures.
@@ -29,15 +28,7 @@ logger = logging.getLogger(__name__)
 @asynccontextmanager
 async def showing_progress(run: Run) -> AsyncIterator[None]:
     with run.db.read() as connection:
-        words = document_words(connection, None)
-        ours = select(authors.c.id).where(
-            authors.c.source_id == run.crawl.source_id, ~authors.c.withdrawn
-        )
-        run.usable_authors = {
-            a for a in connection.scalars(ours) if words.get(a, 0) >= USABLE_WORDS
-        }
-        count = select(func.count()).select_from(posts).where(posts.c.author_id.in_(ours))
-        posts_before = connection.execute(count).scalar_one()
+        run.usable_authors, posts_before = holdings(connection, run.crawl.source_id)
     on_terminal = sys.stderr.isatty() and logger.isEnabledFor(logging.INFO)
     with _live_line() if on_terminal else nullcontext(logger.info) as show:
         every = 0.5 if on_terminal else _SECONDS_BETWEEN_ESTIMATES

@@ -1,6 +1,7 @@
 """What the `scrapy` commands share: messages in place of tracebacks, and a prompt Ctrl-C."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -56,6 +57,7 @@ def run_spider(
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
+    gc.set_threshold(20_000)  # At the default, a tenth of a fast crawl goes on collections.
     process.crawl(crawler, **arguments)
     process.start(install_signal_handlers=False)
     if result := getattr(crawler.spider, "result", None):

@@ -11,6 +11,7 @@ from .kinds import Kind, page_url
 from .run import Run
 from .state.crawls import in_scope
 from .state.frontier import FAILED
+from .state.posts import holdings
 
 _LISTED = 50
 
@@ -68,7 +69,7 @@ def summarise(run: Run, connection: Connection, *, finished: bool) -> Summary:
         finished,
         len(forums),
         run.reader.fetcher.requests,
-        len(run.usable_authors),
+        len(holdings(connection, run.crawl.source_id)[0]),
         run.tally,
         ended,
         failed,

@@ -27,6 +27,7 @@ SPIDER_SETTINGS = {
     "REDIRECT_ENABLED": False,
     "METAREFRESH_ENABLED": False,
     "RETRY_ENABLED": False,
+    "RESPONSE_MAX_ACTIVE_SIZE": 0,  # A batch is small already.
     "DOWNLOADER_MIDDLEWARES": {"scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None},
 }
 

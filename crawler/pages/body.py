@@ -25,8 +25,7 @@ def own_words(body: Element, layout: Layout) -> str:
     """The text without quotes, code, signature, edit note and link previews."""
     if not len(body):
         return " ".join((body.text or "").split())
-    # Most bodies hold only breaks and smileys, and need no selector.
-    marked = any(child.tag not in ("br", "img") for child in body)
+    marked = _has_markup(body)
     skipped, ends, mentions = (
         set(layout.all(name, body) if marked else ())
         for name in ("not_own_words", "after_own_words", "mention")
@@ -54,9 +53,16 @@ def own_words(body: Element, layout: Layout) -> str:
 
 def people_named(body: Element, layout: Layout) -> list[str]:
     """The nicknames in mentions and quote headers."""
+    if not _has_markup(body):
+        return []
     headers = (_QUOTED_NICK.search(text_of(top)) for top in layout.all("quote_header", body))
     mentioned = [text_of(mark) for mark in layout.all("mention", body)]
     return mentioned + [header[1] for header in headers if header]
+
+
+def _has_markup(body: Element) -> bool:
+    """Most bodies hold only text, breaks and smileys, and need no selector run on them."""
+    return any(child.tag not in ("br", "img") for child in body)
 
 
 def _opening(element: Element) -> str:

@@ -1,16 +1,17 @@
 """What a page says about the pages after it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from html import unescape
 from urllib.parse import unquote
 
-from lxml import etree
 from lxml.etree import _Element as Element
 
 from .page import Page, links_in, number_in, pieces_of, query_of
 
 _JUMP = re.compile(r"page_jump\(\s*(.*?)\s*,\D{0,3}(\d{1,9})\D{0,3},\D{0,3}([1-9]\d{0,3})\b")
-_JUMPS = etree.XPath("//a/@*[contains(., 'page_jump')]", smart_strings=False)
+_CALL = re.compile(r"page_jump\([^<>]{0,300}")
 _FARTHEST = 10**8
 _COUNTER = re.compile(r"\(?(\d{1,9}) ?/ ?(\d{1,9})\)?")
 
@@ -30,10 +31,9 @@ def read_pager(page: Page, start: int, rows: int) -> Pager:
     comes first and a counter such as `3/40` is enough.
     """
     in_thread = "t" in query_of(page.url)
-    for script in _JUMPS(page.root) if "page_jump" in page.source else ():
-        jump = _JUMP.search(unquote(script))
+    for jump in _jumps(page.source):
         # A section has a small pager beside each long thread.
-        if jump and (in_thread or "t" not in query_of(jump[1])):
+        if in_thread or "t" not in query_of(jump[1]):
             pages, step = int(jump[2]), int(jump[3])
             return Pager(step if start + step < pages * step else None, pages)
     onward = page.all("next_page")
@@ -47,6 +47,14 @@ def read_pager(page: Page, start: int, rows: int) -> Pager:
         return Pager(min(ahead, rows or ahead), total)
     goes_on = counter and int(counter[1]) < int(counter[2])
     return Pager(rows if goes_on and rows else None, total)
+
+
+def _jumps(source: str) -> Iterator[re.Match[str]]:
+    """The calls inside a tag, be it in `href` or `onclick`. One in a post's text is not."""
+    for call in _CALL.finditer(source):
+        in_tag = source.rfind("<", 0, call.start()) > source.rfind(">", 0, call.start())
+        if in_tag and (jump := _JUMP.match(unquote(unescape(call[0])))):
+            yield jump
 
 
 def _nearest(scopes: list[Element], start: int, in_thread: bool) -> int | None:

@@ -54,8 +54,8 @@ class PagePost:
 
     def nicknames(self) -> list[str]:
         """The writer's, and those of the people quoted or mentioned."""
-        names_someone = self._body is not None and len(self._body)
-        return [self.nickname, *(people_named(self._body, self._layout) if names_someone else ())]
+        named = [] if self._body is None else people_named(self._body, self._layout)
+        return [self.nickname, *named]
 
     def thread(self) -> Thread | None:
         """The thread that a post in a list of a member's posts links to."""

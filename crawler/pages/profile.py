@@ -16,6 +16,7 @@ from .phrases import LANGUAGES, any_of, phrases
 _FIELDS = ("birth_date", "gender", "posts", "other_labels")
 _FIELD_OF = {label: name for name in _FIELDS for label in phrases(name)}
 _LABEL = re.compile(rf"\s*({any_of(*_FIELDS)})\s*(?::(.*))?", re.DOTALL)
+_NEXT_FIELD = re.compile(rf"\D*:|{any_of('other_labels')}")
 _GENDERS = {word: gender for gender in ("male", "female") for word in phrases(gender)}
 _ITALIAN_BOARD = re.compile(r"ff_lang\s*=\s*0")
 _TEXTS = etree.XPath("//body//text()[normalize-space()]")
@@ -43,7 +44,8 @@ def read_profile(page: Page) -> Profile | None:
     if page.all("profile"):
         is_profile = len(fields) > 1 or not read_notice(page)
     else:
-        is_profile = sum(bool(field.text) for field in fields.values()) > 1 and not page.all("post")
+        signs = [field.text for field in fields.values()] + [bool(page.all("member_posts"))]
+        is_profile = sum(map(bool, signs)) > 1 and not page.all("post")
     if not is_profile:
         return None
     for name in ("birth_date", "gender", "posts"):
@@ -82,10 +84,11 @@ def _value(label: str, same_line: str, around: list[Element], following: str) ->
     cell = next((parent for parent in around if parent.tag in _CELLS), None)
     if cell is not None and len([p for p in pieces_of(cell) if p != ":"]) == 1:
         beside = cell.getnext()
-        return _Field(label, "") if beside is None or beside.tag == "dt" else _cell(label, beside)
-    value = following.strip().removeprefix(":").strip()
-    # After an empty value comes the next label, perhaps with a date of its own.
-    return _Field(label, "" if re.match(r"\D*:", value) else value)
+        field = _Field(label, "") if beside is None or beside.tag == "dt" else _cell(label, beside)
+    else:
+        field = _Field(label, following.strip().removeprefix(":").strip())
+    # After an empty value comes the next field, perhaps with a date of its own.
+    return _Field(label, "") if _NEXT_FIELD.match(field.text) else field
 
 
 def _cell(label: str, cell: Element) -> _Field:

@@ -8,7 +8,7 @@ from ..kinds import POSTS_A_PAGE, Kind
 from ..pages.lists import Member
 from ..pages.page import Page
 from ..progress import duration
-from ..visits.posts import DOCUMENT_WORDS
+from ..state.posts import DOCUMENT_WORDS
 
 
 @dataclass

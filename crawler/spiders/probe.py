@@ -8,10 +8,10 @@ from .base import PoliteSpider
 
 
 class ProbeSpider(PoliteSpider):
-    """Has no name of its own in the project, so `scrapy list` does not offer it."""
+    """Takes `url`, `save` and `selectors`."""
 
     def __init__(self, **arguments: object) -> None:
-        self.name = "probe"
+        self.name = "probe"  # Named in the class, it would be offered to `scrapy crawl`.
         super().__init__(**arguments)
 
     async def work(self, fetcher: Fetcher) -> None:

@@ -51,7 +51,9 @@ class People:
             for row in connection.execute(_READ, wanted)
             if row.refusal or row.id
         }
-        return known | dict.fromkeys(connection.scalars(_FORGOTTEN, wanted), "forgotten")
+        if len(known) < len(pseudonyms):  # Forgetting erases the row of `profiles`.
+            known |= dict.fromkeys(connection.scalars(_FORGOTTEN, wanted), "forgotten")
+        return known
 
     def record(
         self, connection: Connection, network: str, user_id: int, profile: Profile | None

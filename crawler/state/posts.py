@@ -1,28 +1,35 @@
 """A page's posts, on their way to ingest."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, insert, select
 
 from corpus.ages import FIVE_CLASSES, AgeRange, class_of
-from corpus.database import insert_new
+from corpus.database import batches, insert_new
 from corpus.ingest import Author, Post, Tally, ingest
 from corpus.keys import Key
 from corpus.nicknames import remember_nicknames
-from corpus.schema import posts, seen_posts, threads
+from corpus.schema import authors, posts, seen_posts, threads
+from corpus.selection import Selection
 from corpus.text import clean, text_hash
 
 from ..pages.posts import PagePost, Thread
 from .crawls import Crawl
 from .people import Standing
 
+USABLE_WORDS, DOCUMENT_WORDS = Selection.min_words, Selection.max_words
+
 _SEEN = select(seen_posts.c.digest).where(seen_posts.c.digest.in_(bindparam("digests")))
 _NEWEST = select(posts.c.thread_id).order_by(posts.c.id.desc()).limit(bindparam("count"))
 _CELL = posts.c.author_id, posts.c.forum_id, posts.c.age_min
-_WORDS = select(*_CELL, func.sum(posts.c.words)).group_by(*_CELL)
-_WORDS_OF = _WORDS.where(posts.c.author_id.in_(bindparam("authors")))
+_WORDS_OF = (
+    select(*_CELL, func.sum(posts.c.words))
+    .where(posts.c.author_id.in_(bindparam("authors")))
+    .group_by(*_CELL)
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,8 @@ def store_posts(
             incoming.append(Post(standing))
             continue
         marks.append({"digest": digest, "author_id": standing.id})
-        if home := thread or post.thread():
+        may_be_kept = len(post.text.split()) >= crawl.options.min_words
+        if home := thread or (post.thread() if may_be_kept else None):
             titles[home.id] = home
         thread_id = home.id if home else None
         incoming.append(
@@ -78,26 +86,44 @@ def store_posts(
     return Stored(tally, last_is_new=next(reversed(by_digest)) in fresh)
 
 
-def document_words(connection: Connection, author_ids: Collection[int] | None) -> dict[int, int]:
-    """The most words that each author has in one age class and forum; None asks for everyone.
+def document_words(connection: Connection, author_id: int) -> int:
+    """The most words that an author has in one age class and forum.
 
-    Words written before the youngest class count only for an author with none later, who can
-    have no better document.
+    Words written before the youngest class count for someone with none later, who can have no
+    better document.
     """
-    if author_ids is None:
-        rows = connection.execute(_WORDS)
-    else:
-        rows = connection.execute(_WORDS_OF, {"authors": list(author_ids)})
+    cells = _cells(connection.execute(_WORDS_OF, {"authors": [author_id]}))
+    in_a_class = [words for (_, _, age_class), words in cells.items() if age_class]
+    return max(in_a_class or cells.values(), default=0)
+
+
+def usable_among(connection: Connection, author_ids: Sequence[int]) -> set[int]:
+    """Those with enough words in one age class and forum to be classified."""
+    return {
+        author
+        for batch in batches(author_ids)
+        for (author, _, age_class), words in _cells(
+            connection.execute(_WORDS_OF, {"authors": batch})
+        ).items()
+        if age_class and words >= USABLE_WORDS
+    }
+
+
+def holdings(connection: Connection, source_id: int) -> tuple[set[int], int]:
+    """The usable authors in the database, and the number of posts by all who are kept."""
+    kept = select(authors.c.id).where(authors.c.source_id == source_id, ~authors.c.withdrawn)
+    count = select(func.count()).select_from(posts).where(posts.c.author_id.in_(kept))
+    usable = usable_among(connection, connection.scalars(kept).all())
+    return usable, connection.execute(count).scalar_one()
+
+
+def _cells(rows: Iterable[Sequence[Any]]) -> Counter[tuple[int, int, AgeRange | None]]:
+    """Words by author, forum and age class, which is None before the youngest."""
     cells: Counter[tuple[int, int, AgeRange | None]] = Counter()
     for author, forum, age, words in rows:
-        if age is not None and age <= FIVE_CLASSES[-1].high:
+        if age <= FIVE_CLASSES[-1].high:
             cells[author, forum, class_of(AgeRange(age, age), FIVE_CLASSES)] += words
-    with_a_class = {author for author, _, age_class in cells if age_class}
-    best: dict[int, int] = {}
-    for (author, _, age_class), words in cells.items():
-        if age_class or author not in with_a_class:
-            best[author] = max(words, best.get(author, 0))
-    return best
+    return cells
 
 
 def _grounds(standing: Standing) -> object:

@@ -44,12 +44,13 @@ async def visit_directory(run: Run, task: Task) -> None:
 
 async def visit_index(run: Run, forum: Forum, task: Task) -> None:
     """The index names the forum, and on the thread route leads to its sections."""
-    to_threads = forum.route == THREADS
-    if to_threads:
+
+    def is_index(page: Page) -> bool:
+        return bool(lists.read_sections(page)) or (forum.route != THREADS and not read_notice(page))
+
+    if forum.route == THREADS:
         await run.reader.check_allowed(forum.address, Kind.PROFILE)
-    page, _ = await run.reader.read(
-        forum.address, Kind.INDEX, lists.read_sections if to_threads else lists.read_forum
-    )
+    page, _ = await run.reader.read(forum.address, Kind.INDEX, is_index)
     with run.db.write() as connection:
         run.forums.describe(connection, forum, lists.read_forum(page))
         run.forums.settle_network(connection, forum, lists.read_account_links(page))
@@ -88,7 +89,8 @@ async def visit_members(run: Run, forum: Forum, task: Task) -> None:
         if following := finish_page(run, connection, task, page, [row.id for row in members]):
             run.frontier.reopen(connection, following)
         if task.start == 0:
-            run.frontier.add(connection, [run.frontier.task(Kind.INDEX, forum.id)])
+            index = run.frontier.task(Kind.INDEX, forum.id).at(0, promised=False)
+            run.frontier.add(connection, [index])
         run.forums.settle_network(connection, forum, lists.read_account_links(page))
         remember_nicknames(connection, run.db.key, (member.nickname for member in members))
         posters = {run.people.pseudonym(forum.network, m.id): m for m in members if m.posts != 0}

@@ -6,7 +6,6 @@ from sqlalchemy import Connection
 
 from corpus.ages import age_on
 from corpus.ingest import Author
-from corpus.selection import Selection
 
 from ..failures import Closed, Failure, Unreadable, Wall
 from ..kinds import Kind
@@ -14,13 +13,11 @@ from ..pages.posts import PagePost, Thread, read_owner, read_readable_posts, rea
 from ..run import Run
 from ..state.forums import Forum
 from ..state.people import Standing
-from ..state.posts import document_words, mark_of, store_posts
+from ..state.posts import DOCUMENT_WORDS, document_words, mark_of, store_posts, usable_among
 from ..state.tasks import Stage, Task
 from .paging import finish_page
 from .profiles import meet
 from .trouble import handle
-
-USABLE_WORDS, DOCUMENT_WORDS = Selection.min_words, Selection.max_words
 
 
 async def visit_posts(run: Run, forum: Forum, task: Task) -> None:
@@ -45,7 +42,10 @@ async def visit_posts(run: Run, forum: Forum, task: Task) -> None:
             _queue(run, connection, following, again=last_is_new)
         if task.start == 0 and not last_is_new and not newest_first:
             run.frontier.reopen_end(connection, task)
-        if task.stage == Stage.DOCUMENTS and _words(connection, author) >= DOCUMENT_WORDS:
+        if (
+            task.stage == Stage.DOCUMENTS
+            and document_words(connection, author.id) >= DOCUMENT_WORDS
+        ):
             run.frontier.put_off(connection, person)
 
 
@@ -76,11 +76,14 @@ async def visit_thread(run: Run, forum: Forum, task: Task) -> None:
 async def _is_wanted(run: Run, forum: Forum, task: Task) -> bool:
     """Whether to fetch the page. If not, the task is taken out of the way."""
     assert task.item and task.pseudonym
+    limit = run.options.words_per_author
+    if task.start and not limit:  # The pages of someone not kept are never queued.
+        return True
     author, profile = await meet(run, forum, task.item)
     has_enough = False
-    if isinstance(author, Author) and (limit := run.options.words_per_author):
+    if isinstance(author, Author) and limit:
         with run.db.read() as connection:
-            has_enough = _words(connection, author) >= limit
+            has_enough = document_words(connection, author.id) >= limit
     never_posted = task.size is None and profile and profile.posts == 0
     if isinstance(author, Author) and not has_enough and not never_posted:
         return True
@@ -132,13 +135,8 @@ def _store(
     run.tally.dropped += stored.tally.dropped
     writers = {standing.id for _, standing in found if isinstance(standing, Author)}
     if stored.tally.stored and (short := writers - run.usable_authors):
-        words = document_words(connection, short)
-        run.usable_authors.update(id_ for id_ in words if words[id_] >= USABLE_WORDS)
+        run.usable_authors |= usable_among(connection, list(short))
     return stored.last_is_new
-
-
-def _words(connection: Connection, author: Author) -> int:
-    return document_words(connection, [author.id]).get(author.id, 0)
 
 
 def _is_newest_first(posts: Sequence[PagePost]) -> bool:

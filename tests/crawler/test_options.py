@@ -34,7 +34,7 @@ def test_addresses_as_people_paste_them(pasted, address):
         b"\xef\xbb\xbfuno.forumfree.it\r\n\r\n"
         b"  a.b.forumcommunity.net/?t=1&amp;st=15 \r\nuno.forumfree.it",
         b"# miei.forumfree.it\nuno.forumfree.it  # il primo\na.b.forumcommunity.net\n",
-        'Forum più letti\r\nURL;Nota\r\n"uno.forumfree.it";città\r\na.b.forumcommunity.net;\r\n'.encode(
+        'Più letti\r\nURL;\r\n"uno.forumfree.it";città\r\na.b.forumcommunity.net;\r\n'.encode(
             "cp1252"
         ),
         "uno.forumfree.it\r\na.b.forumcommunity.net\r\n".encode("utf-16"),

@@ -199,6 +199,8 @@ def test_broken_markup_in_one_post_harms_no_other(make, layout, broken):
             None,
         ),
         ("<div class=profile><div class=signature>Compleanno: 5/3/1980</div></div>", None, None),
+        ("<table class=profile><tr><td>Nato il:<td>Iscritto il 5/3/2010</table>", None, None),
+        ("<p>Sesso: F</p><a href='/?act=Search&MID=1'>Leggi</a>", None, "female"),
         ("<p>Birthday: 3/5/1980<br>Joined: 1/25/2010</p>", date(1980, 3, 5), None),
         ("<p>Birthday: 5/3/1980<br>Joined: 25/1/2010</p>", date(1980, 3, 5), None),
         ("<ul class='list-group profile box_female'><li class=u_nick>x</ul>", None, "female"),
@@ -273,7 +275,8 @@ def test_only_this_forums_sections_and_threads_are_taken():
         ("<ul><li class=next><a href='/m/?t=1&st=30'>»</a></ul>", 15, Pager(15, None)),
         ("<ul><li class=next><a href='/m/?t=1&st=0'>»</a></ul>", 15, Pager()),
         ("<ul class=pagination><li>300/310</ul>", 4485, Pager(15, 310)),
-        ("<p>1/2</p>", 0, Pager()),
+        ("<p>1/2 page_jump('/?t=1',3,15)</p>", 0, Pager()),
+        ("<a href='javascript:page_jump(&#39;/?t=1&amp;x=2&#39;,3,15)'></a>", 0, Pager(15, 3)),
     ],
 )
 def test_pagers(html, start, expected):
@@ -281,7 +284,7 @@ def test_pagers(html, start, expected):
 
 
 def test_a_threads_small_pager_is_not_its_sections():
-    html = "<ul class=pages><a href=\"javascript:page_jump('/?t=1',9,15)\"></a><a href='/?t=1&st=15'>2</a>"
+    html = "<ul class=pages><a onclick=\"page_jump('/?t=1',9,15)\" href='/?t=1&st=15'>2</a>"
     assert read_pager(page(html, url="/?f=1"), 0, 30) == Pager()
 
 
