@@ -13,8 +13,8 @@ from sqlalchemy import BigInteger, Connection, Text, cast, func, select
 from ..ages import AgeRange
 from ..language import UNDETERMINED
 from ..schema import authors, forums, posts, sources
+from ..shuffling import shuffle_key
 
-_PRIME = 2**31 - 1
 ID_BITS = 32
 
 
@@ -35,8 +35,7 @@ class Cell(NamedTuple):
     age: AgeRange | None
     lang: str
     words: int
-    # Each post's id under a seeded hash of its text: sorted, they are a shuffle that no
-    # crawl order changes and that says nothing of when the posts were written.
+    # Each post's id in the low bits, under its `shuffle_key`.
     tickets: NDArray[np.int64]
 
 
@@ -50,9 +49,7 @@ def read_cells(
         for row in connection.execute(select(*columns).join_from(authors, sources).where(present))
     }
     topics = {row.id: row.topic for row in connection.execute(select(forums.c.id, forums.c.topic))}
-    factor = cast(Random(seed).randrange(2**20, _PRIME), BigInteger)
-    shuffle = posts.c.text_hash.bitwise_and(_PRIME) * factor % _PRIME
-    ticket = shuffle * cast(2**ID_BITS, BigInteger) + posts.c.id
+    ticket = shuffle_key(Random(seed)) * cast(2**ID_BITS, BigInteger) + posts.c.id
     cell = posts.c["author_id", "forum_id", "age_min", "age_max", "lang"]
     query: Any = (
         select(*cell, func.sum(posts.c.words), func.aggregate_strings(cast(ticket, Text), ","))

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from sqlalchemy import BigInteger, Connection, Select, cast, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from ..author_language import POST_LANGUAGE
 from ..database import Database, batches
@@ -19,6 +19,7 @@ from ..outputs import staged
 from ..releases import record_release
 from ..schema import authors, labels, posts, predictions
 from ..selection import ALL_LANGUAGES
+from ..shuffling import shuffle_key
 from ..sources import choose_sources
 from ..spreadsheets import write_sheet
 from .tickets import MEASURE, TASK, TRAIN, Ticket, fingerprint, seal
@@ -26,7 +27,6 @@ from .tickets import MEASURE, TASK, TRAIN, Ticket, fingerprint, seal
 DEFAULT_TRAIN = 100
 _TRAIN_POSTS_AN_AUTHOR = 3
 _CELL_CHARACTERS = 30_000  # Excel holds no more than 32,767.
-_PRIME = 2**31 - 1
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ def sample_sheet(
             source_ids = choose_sources(connection, sources).values()
             eligible = _eligible(connection, source_ids, lang)
             draw = _Draw(connection, source_ids)
-            draw.take(_at_random(eligible, random), measure, MEASURE)
+            draw.take(eligible.order_by(shuffle_key(random), posts.c.id), measure, MEASURE)
             _take_by_score(connection, draw, eligible, train)
             if not draw.tickets:
                 raise CorpusError(
@@ -125,11 +125,6 @@ def _eligible(connection: Connection, source_ids: Collection[int], lang: str | N
     words = present.with_only_columns(language, func.sum(posts.c.words)).group_by(language)
     known = [(count, code) for code, count in connection.execute(words) if code != UNDETERMINED]
     return present.where(POST_LANGUAGE.in_([max(known)[1], UNDETERMINED])) if known else present
-
-
-def _at_random(eligible: Posts, random: Random) -> Posts:
-    factor = cast(random.randrange(2**20, _PRIME), BigInteger)
-    return eligible.order_by(posts.c.text_hash.bitwise_and(_PRIME) * factor % _PRIME, posts.c.id)
 
 
 def _take_by_score(connection: Connection, draw: _Draw, eligible: Posts, count: int | None) -> None:
