@@ -1,7 +1,8 @@
 """From a forum's page to what it holds, or to the reason why it holds nothing."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
@@ -50,20 +51,12 @@ class Reader:
         start: int = 0,
     ) -> tuple[Page, T]:
         """A page and what `parse` finds on it. If that is nothing, a `Failure` says why."""
-        base = self._proven.get((forum, kind)) or self._usual.get(forum, forum)
+
+        def read_at(base: str) -> Awaitable[tuple[Page, T]]:
+            return self._read(forum, page_url(base, kind, item, start), parse)
+
         try:
-            try:
-                page, found = await self._read(forum, page_url(base, kind, item, start), parse)
-            except Unreadable as failure:
-                if not self._should_try_other(forum, kind, failure):
-                    raise
-                other = (
-                    base.removesuffix(_MOBILE) if base.endswith(f"/{_MOBILE}") else base + _MOBILE
-                )
-                try:
-                    page, found = await self._read(forum, page_url(other, kind, item, start), parse)
-                except (Unreadable, Closed):
-                    raise failure from None
+            page, found = await self._at_either_base(forum, kind, read_at)
         except Failure as failure:
             failure.kind = kind
             raise
@@ -71,9 +64,24 @@ class Reader:
             self._learn(forum, kind, page)
         return page, found
 
-    def _should_try_other(self, forum: str, kind: Kind, failure: Unreadable) -> bool:
+    async def _at_either_base(
+        self, forum: str, kind: Kind, read_at: Callable[[str], Awaitable[T]]
+    ) -> T:
         """Desktop markup varies by forum and mobile markup does not, so one may read where the
         other never has. A page that is closed is never asked for another way."""
+        base = self._proven.get((forum, kind)) or self._usual.get(forum, forum)
+        try:
+            return await read_at(base)
+        except Unreadable as failure:
+            if self._should_try_other(forum, kind, failure):
+                is_mobile = base.endswith(f"/{_MOBILE}")
+                with suppress(Unreadable, Closed):
+                    return await read_at(
+                        base.removesuffix(_MOBILE) if is_mobile else base + _MOBILE
+                    )
+            raise
+
+    def _should_try_other(self, forum: str, kind: Kind, failure: Unreadable) -> bool:
         if kind is Kind.DIRECTORY or self.has_read(forum, kind) or isinstance(failure, NoResults):
             return False
         missed_before = (forum, kind) in self._missed

@@ -5,7 +5,7 @@ from typing import Literal
 
 from lxml import etree
 
-from .page import Page, text_of
+from .page import Page, pieces_of, text_of
 from .phrases import any_of
 
 Notice = Literal["challenge", "closed", "missing", "no_results"]
@@ -23,7 +23,8 @@ _SENDS_TO_LOGIN = etree.XPath("boolean(//meta[contains(@content, 'act=Login')])"
 def read_notice(page: Page) -> Notice | None:
     if CHALLENGE.search(page.source):
         return "challenge"
-    text = page.text.replace("’", "'")
+    furniture = {piece for box in page.all("furniture") for piece in pieces_of(box)}
+    text = " ".join(p for p in pieces_of(page.root) if p not in furniture).replace("’", "'")
     for notice in _NOTICES:
         if re.search(any_of(notice), text):
             return notice

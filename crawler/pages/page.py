@@ -4,7 +4,6 @@ import codecs
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from functools import cached_property
 from urllib.parse import urlsplit
 
 from lxml import etree
@@ -49,10 +48,6 @@ class Page:
     def text_of(self, name: str) -> str | None:
         """The text of the first element that the selector `name` finds."""
         return text_of(self.layout.one(name, self.root)) or None
-
-    @cached_property
-    def text(self) -> str:
-        return " ".join(pieces_of(self.root))
 
 
 def decode(body: bytes, content_type: str = "") -> str:

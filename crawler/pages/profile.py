@@ -99,7 +99,7 @@ def _birth_date(page: Page, field: _Field) -> date | None:
     """Under an English label, `3/4/1980` is read in the order of the page's other dates."""
     month_first = False
     if field.label in LANGUAGES["en"]["birth_date"] and "/" in field.text:
-        shown = writes_month_first(page.text)
+        shown = writes_month_first(" ".join(pieces_of(page.root)))
         month_first = not _ITALIAN_BOARD.search(page.source) if shown is None else shown
     return parse_date(field.text, month_first=month_first)
 

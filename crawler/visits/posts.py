@@ -42,10 +42,8 @@ async def visit_posts(run: Run, forum: Forum, task: Task) -> None:
             _queue(run, connection, following, again=last_is_new)
         if task.start == 0 and not last_is_new and not newest_first:
             run.frontier.reopen_end(connection, task)
-        if (
-            task.stage == Stage.DOCUMENTS
-            and document_words(connection, author.id) >= DOCUMENT_WORDS
-        ):
+        lacked_document = task.stage == Stage.DOCUMENTS
+        if lacked_document and document_words(connection, author.id) >= DOCUMENT_WORDS:
             run.frontier.put_off(connection, person)
 
 

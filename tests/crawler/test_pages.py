@@ -250,6 +250,11 @@ def test_a_footer_does_not_make_a_closed_page_a_member_list():
     assert (lists.read_members(closed), read_notice(closed)) == ([], "closed")
 
 
+def test_a_menus_login_prompt_and_captcha_are_no_notice():
+    menu = "<p>Accedi per partecipare</p><input type=password><div class=cf-turnstile></div>"
+    assert read_notice(page(f"<div class=menuwrap>{menu}</div>")) is None
+
+
 def test_only_this_forums_sections_and_threads_are_taken():
     section = page(
         '<a href="/?f=1">a</a><a href="/?act=Post&f=2">b</a><a href="http://other.test/?f=3">c</a>'
