@@ -28,7 +28,7 @@ class PostingHabits:
         return np.array([_per_post(document) for document in documents], dtype=np.float32)
 
 
-def _per_post(document: Document) -> Array:
+def _per_post(document: Document) -> list[float]:
     text = document.text
     totals = [*(len(mark.findall(text)) for mark in _MARKS), len(text)]
-    return np.array(totals) / max(len(document.posts), 1)
+    return [total / max(len(document.posts), 1) for total in totals]

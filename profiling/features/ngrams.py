@@ -52,7 +52,7 @@ class Ngrams:
             units = self.units(document.text)
             joint = "" if isinstance(units, str) else " "
             for length, hashes in enumerate(self._hashes(units), self.shortest):
-                for start in np.flatnonzero(missing[hashes]):
+                for start in np.flatnonzero(missing[hashes]).tolist():
                     spelled[int(hashes[start])] = joint.join(units[start : start + length])
                     missing[hashes[start]] = False
             if len(spelled) == len(columns):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import get_linear_schedule_with_warmup
+from transformers import get_scheduler
 
 from corpus.encoder import load_model, precision
 from corpus.errors import CorpusError
@@ -95,12 +95,12 @@ def train(
     random = np.random.default_rng(seed)
     steps = [rows for _ in range(epochs) for rows in _epoch(chunks, random)]
     optimizer = torch.optim.AdamW(network.parameter_groups(learning_rate), fused=True)
-    schedule = get_linear_schedule_with_warmup(optimizer, len(steps) // 10, len(steps))
+    schedule = get_scheduler("linear", optimizer, len(steps) // 10, len(steps))
     torch.manual_seed(seed)
     network.train()
     for rows in track(steps, "Fine-tuning", len(steps)):
         logits = network([chunks[row] for row in rows])
-        torch.nn.functional.cross_entropy(logits, labels[rows]).backward()
+        torch.autograd.backward(torch.nn.functional.cross_entropy(logits, labels[rows]))
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
         schedule.step()

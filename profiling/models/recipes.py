@@ -51,6 +51,7 @@ _IRONIC_AUTHORS = Recipe(
 _IRONIC_POSTS = Recipe(
     shares={WORDS: 0.4, WORD_PAIRS: 0.4, CHARACTERS: 1, SHAPES: 0.2},
     penalty=1.2,
+    emphasis=0.7,
     lean=0.4,
     encoder=POST_ENCODER,
     encoder_share=1.6,
