@@ -49,6 +49,7 @@ def export(
     earlier = read_earlier(db, shape.splits_from, shape.split) if shape.splits_from else None
     is_split = shape.split != "none"
     whole = not is_split and shape.unit == "post"
+    selection = replace(selection, max_words=0) if whole else selection
     with Sample(db, selection, whole=whole, split=is_split) as sample:
         if shape.annotate and sample.scope.lang != ALL_LANGUAGES:
             require_model(sample.scope.lang)

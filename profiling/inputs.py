@@ -1,16 +1,14 @@
 """Authors to ask a model about, masked as its training text was: a Document for each."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 
 from corpus import language
 from corpus.database import Database
-from corpus.documents import whole_corpus
+from corpus.documents import every_author
 from corpus.errors import CorpusError
 from corpus.masking import Masker
 from corpus.readers import Record, read_records
@@ -23,16 +21,12 @@ from .model_file import Card
 def from_database(db: Database, card: Card, sources: Sequence[str] = ()) -> Iterator[Document]:
     """Every author, labelled or not, with as much text as the model's documents had."""
     selection = Selection(
-        sources=tuple(sources), keep_stated_ages=card.keep_stated_ages, keep_duplicates=True
+        sources=tuple(sources),
+        max_words=card.max_words,
+        keep_stated_ages=card.keep_stated_ages,
+        keep_duplicates=True,
     )
-    for _, everything in groupby(whole_corpus(db, selection), lambda post: post.author):
-        posts = list(_up_to(card.max_words, everything))
-        yield replace(
-            posts[0],
-            posts=tuple(post.text for post in posts),
-            post_ids=tuple(post.post_ids[0] for post in posts),
-            lang=Counter(post.lang for post in posts).most_common(1)[0][0],
-        )
+    return every_author(db, selection)
 
 
 def from_file(path: Path, card: Card, columns: Mapping[str, str] = {}) -> list[Document]:
@@ -77,12 +71,3 @@ def _with_text(authors: list[Document], origin: str) -> list[Document]:
     if not any(author.text for author in authors):
         raise CorpusError(f"{origin} holds no text. `profile predict --help` shows what it takes.")
     return authors
-
-
-def _up_to(max_words: int, posts: Iterable[Document]) -> Iterator[Document]:
-    words = 0
-    for post in posts:
-        yield post
-        words += post.words
-        if 0 < max_words < words:
-            return

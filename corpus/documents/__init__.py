@@ -9,7 +9,7 @@ from ..selection import Document, Selection
 from .defaults import resolve
 from .sample import Sample
 
-__all__ = ["Sample", "load_documents", "load_train_test", "resolve", "whole_corpus"]
+__all__ = ["Sample", "every_author", "load_documents", "load_train_test", "resolve", "whole_corpus"]
 
 
 def load_documents(db: Database, selection: Selection) -> list[Document]:
@@ -40,7 +40,13 @@ def load_train_test(
     return train, test
 
 
+def every_author(db: Database, selection: Selection) -> Iterator[Document]:
+    """A document for each author, labelled or not, of at most `selection.max_words`."""
+    with Sample(db, selection, whole=True) as sample:
+        yield from sample.documents()
+
+
 def whole_corpus(db: Database, selection: Selection) -> Iterator[Document]:
     """Every post as its own document, labelled or not, grouped by author."""
-    with Sample(db, selection, whole=True) as sample:
+    with Sample(db, replace(selection, max_words=0), whole=True) as sample:
         yield from sample.documents(unit="post")

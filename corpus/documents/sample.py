@@ -34,7 +34,7 @@ class _Entry(NamedTuple):
 class Sample:
     """Draws the documents once and yields them as often as asked. Use it in a `with` block.
 
-    `whole` takes every post, whatever its label. `test_sources` are published test sets, which
+    `whole` takes posts whatever their label. `test_sources` are published test sets, which
     stay as they are. `split` is false when no duplicate could leak, so that all may be kept.
     """
 

@@ -31,7 +31,7 @@ class Offer:
 class Scope:
     """The age classes, language and limits that a selection comes to on this corpus.
 
-    `whole` takes every post, labelled or not; `all_text` takes all of each labelled author's.
+    `whole` takes posts whatever their label or language; `all_text`, all of a labelled author's.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class Scope:
         self.labels_posts = self.task == "irony" and not whole and not irony.of_author
         self.all_text = whole or all_text or self.task == "irony"
         self.min_words = 0 if self.all_text else selection.min_words
-        self.max_words = 0 if self.all_text else selection.max_words
+        self.max_words = selection.max_words if whole or not self.all_text else 0
         self.lang = _language(selection.lang, cells, self.all_text)
         self.classes = _classes(selection, ages, needed=self.task == "age" and not whole)
         self.class_of = cache(partial(class_of, classes=self.classes))

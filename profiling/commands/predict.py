@@ -11,6 +11,7 @@ from corpus.errors import CorpusError
 from . import options
 
 _STDIN = Path("-")
+_PIPE_SECONDS = 3
 
 
 @click.command()
@@ -102,7 +103,9 @@ def _waiting_input() -> bytes:
     if not sys.stdin or sys.stdin.isatty():
         return b""
     try:
-        ready = bool(select.select([sys.stdin], [], [], 0)[0])
+        ready = bool(select.select([sys.stdin], [], [], _PIPE_SECONDS)[0])
     except OSError:  # Windows can ask this only of sockets.
         ready = True
+    if not ready:
+        click.echo("Nothing came on standard input, so the database is used; - waits.", err=True)
     return sys.stdin.buffer.read() if ready else b""
