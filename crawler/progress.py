@@ -61,7 +61,7 @@ async def _tick(run: Run, posts_before: int, show: Callable[[str], None], every:
         show(
             f"forums: {len(run.forums.by_id):,} | usable authors: {len(run.usable_authors):,} | "
             f"posts: {posts_before + run.tally.stored:,} | requests: {fetcher.requests:,} | "
-            f"time left: {duration(left)} for the pages known"
+            f"time left: {duration(left)}"
         )
         await asyncio.sleep(every)
 
