@@ -27,7 +27,8 @@ async def visit_posts(run: Run, forum: Forum, task: Task) -> None:
     page, posts = await run.reader.read(
         forum.address, Kind.POSTS, read_readable_posts, task.item, task.start
     )
-    if {read_owner(page), *(post.author_id for post in posts)} - {None, task.item}:
+    named = {post.author_id for post in posts if post.author_id} or {read_owner(page)}
+    if named - {None, task.item}:
         raise Unreadable("the page lists someone else's posts")
     person = str(task.pseudonym)
     with run.db.write() as connection:
