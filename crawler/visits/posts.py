@@ -27,7 +27,7 @@ async def visit_posts(run: Run, forum: Forum, task: Task) -> None:
     page, posts = await run.reader.read(
         forum.address, Kind.POSTS, read_readable_posts, task.item, task.start
     )
-    named = {post.author_id for post in posts if post.author_id} or {read_owner(page)}
+    named = {post.author_id for post in posts} - {None} or {read_owner(page)}
     if named - {None, task.item}:
         raise Unreadable("the page lists someone else's posts")
     person = str(task.pseudonym)
