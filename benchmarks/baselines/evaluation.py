@@ -17,6 +17,6 @@ if __name__ == "__main__":
     tf_idf = {"min_df": 2, "sublinear_tf": True}
     words = TfidfVectorizer(token_pattern=r"\w+|[^\w\s]", ngram_range=(1, 2), **tf_idf)
     characters = TfidfVectorizer(analyzer="char", ngram_range=(2, 5), lowercase=False, **tf_idf)
-    pipeline = make_pipeline(make_union(words, characters), LinearSVC())
+    pipeline = make_pipeline(make_union(words, characters), LinearSVC(class_weight="balanced"))
     scores = cross_val_score(pipeline, data["texts"], data["labels"], cv=data["folds"], n_jobs=-1)
     print(scores.mean())

@@ -18,7 +18,7 @@ _NEWTON_STEPS = 20
 
 
 class NgramSvm(TextClassifier):
-    """What `TfidfVectorizer` and `LinearSVC` would learn, from counts that all folds share."""
+    """What `TfidfVectorizer` and a class-balanced `LinearSVC` learn, from shared counts."""
 
     def explain(self, X: Texts, top: int = 20) -> dict[str, list[Marker]]:
         weights = {
@@ -54,16 +54,21 @@ def _solve_liblinear(blocks: list[Matrix], codes: Array) -> tuple[list[Array], A
     from sklearn.svm import LinearSVC
 
     # The dual solver draws on one random generator for all threads, so it would not repeat.
-    svm = LinearSVC(dual=False).fit(sparse.hstack(blocks, format="csr"), codes)
+    svm = LinearSVC(dual=False, class_weight="balanced")
+    svm.fit(sparse.hstack(blocks, format="csr"), codes)
     coef, intercept = weights_by_class(svm)
     return np.split(coef, np.cumsum([block.shape[1] for block in blocks[:-1]])), intercept
 
 
 def _solve_dual(blocks: list[Matrix], codes: Array) -> tuple[list[Array], Array]:
     """LinearSVC's problem (squared hinge, C=1, one class against the rest), from dot products."""
-    kernel = sum(map(_gram, blocks)) + 1 + np.eye(len(codes)) / 2
-    signs = 2 * np.eye(codes.max() + 1)[codes] - 1
-    dual = np.column_stack([_newton(kernel, column) for column in signs.T])
+    kernel = sum(map(_gram, blocks)) + 1
+    counts = np.bincount(codes)
+    signs = 2 * np.eye(len(counts))[codes] - 1
+    costs = (counts.mean() / counts)[codes, None]
+    # With more than two classes LIBLINEAR weights the one, and not the rest.
+    costs = np.where((signs > 0) | (len(counts) == 2), costs, 1)
+    dual = np.column_stack([_newton(kernel, *one) for one in zip(signs.T, costs.T, strict=True)])
     return [block.T @ dual.astype(np.float32) for block in blocks], dual.sum(axis=0)
 
 
@@ -75,14 +80,16 @@ def _gram(rows: Matrix) -> Array:
     return np.asarray((rare.tocsr() @ rare.T).toarray() + common @ common.T, dtype=np.float64)
 
 
-def _newton(kernel: Array, signs: Array) -> Array:
+def _newton(kernel: Array, signs: Array, costs: Array) -> Array:
     """Least squares on the documents inside the margin, until those stay the same."""
     inside = np.ones(len(signs), dtype=bool)
     for _ in range(_NEWTON_STEPS):
         dual = np.zeros(len(signs))
-        factor = linalg.cho_factor(kernel[inside][:, inside], check_finite=False)
+        system = kernel[inside][:, inside]
+        system[np.diag_indices_from(system)] += 0.5 / costs[inside]
+        factor = linalg.cho_factor(system, overwrite_a=True, check_finite=False)
         dual[inside] = linalg.cho_solve(factor, signs[inside], check_finite=False)
-        inside, before = signs * (kernel @ dual - dual / 2) < 1, inside
+        inside, before = signs * (kernel @ dual) < 1, inside
         if np.array_equal(inside, before):
             break
     return dual

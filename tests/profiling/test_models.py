@@ -157,12 +157,17 @@ def test_habits_answers_as_its_forest_would():
 
 
 @pytest.mark.parametrize(("count", "words"), [(30, 30), (200, 1)], ids=["dual", "liblinear"])
-def test_the_svm_is_linear_svc(count, words):
-    documents, labels = authors(count, words=words)
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_svm_is_linear_svc(count, words, classes):
+    documents, _ = authors(count, words=words)
+    labels = np.minimum(np.arange(count) % 5, classes - 1)
     model = make_model("ngram-svm", "age").set_params(calibrate=False).fit(documents, labels)
     rows = sparse.hstack(model._weighed(Batch(documents)), format="csr")
-    expected = LinearSVC(tol=1e-6).fit(rows, labels).decision_function(rows)
-    assert model.scores(documents) == pytest.approx(expected, abs=0.01)
+    expected = (
+        LinearSVC(tol=1e-6, class_weight="balanced").fit(rows, labels).decision_function(rows)
+    )
+    scores = model.scores(documents)
+    assert (scores[:, 1] if classes == 2 else scores) == pytest.approx(expected, abs=0.01)
 
 
 def test_the_ridge_is_scikit_learns_on_the_scaled_views(monkeypatch):
