@@ -5,7 +5,8 @@ from itertools import filterfalse
 
 from ..database import Database
 from .contacts import CONTACTS
-from .introductions import BIRTH_DATES, NAMES, STATED_AGES
+from .introductions import BIRTH_DATES, STATED_AGES
+from .names import NAMES
 from .nicknames import NicknameMask
 from .patterns import PLACEHOLDERS
 

@@ -1,67 +1,32 @@
-"""What people say of themselves, in Italian, English and Spanish: name, birth date and age."""
-
-import re
+"""What people say of their birth date and age, in Italian, English and Spanish."""
 
 from ..months import MONTHS
-from .patterns import AGE, BIRTH_DATE, NAME, pattern, phrase
-from .vocabulary import EVERYDAY, GRAMMATICAL, ORDINARY, commonness
-
-_NOT_NAMES = {"fuori", "not", "sempre"}
-
-
-def _mask_name(found: re.Match[str]) -> str:
-    """Mask the words after "mi chiamo" for as long as they look like names."""
-    lead, (first, *rest) = found[1], found[2].split(" ")
-    limit = GRAMMATICAL if first.istitle() else EVERYDAY
-    if first.lower() in _NOT_NAMES or commonness(first.lower()) >= limit:
-        return found[0]
-    while rest and (commonness(rest[0].lower()) < ORDINARY or (rest[0].istitle() and rest[0][1:])):
-        del rest[0]
-    return " ".join([lead + NAME, *rest])
-
-
-_MY_NAME_IS = (
-    r"mi\s+chiamo|il mio (?:vero )?nome (?:è|e['’]?|é)"
-    r"|my (?:real )?name(?: is|['’]s)|me llamo|mi nombre es"
-)
-_HELLO = "ciao|salve|piacere|buongiorno|buonasera|presento|benvenut[oa]"
-_WORDS = r"[^\W\d_]+(?:['’][^\W\d_]+)?(?: [^\W\d_]+){0,2}"
-_CAPITALISED = r"(?-i:[A-Z][a-zà-ù]+(?: [A-Z][a-zà-ù]+)?)\b"
-
-NAMES = (
-    pattern(
-        r"chiamo\b|nome\b|name|llamo|nombre",
-        rf'\b((?:{_MY_NAME_IS})[\s:,"]+)({_WORDS})',
-        _mask_name,
-    ),
-    pattern(_HELLO, rf"\b((?:{_HELLO})\b[^\n]{{0,25}}?\bsono )({_CAPITALISED})", _mask_name),
-    pattern(
-        r"anni\b", rf"\b(sono )({_CAPITALISED})(?=[ ,]+(?:e )?(?:ho |di )?\d\d ?anni)", _mask_name
-    ),
-)
+from .patterns import AGE, BIRTH_DATE, phrase
 
 _MONTH = f"(?:{'|'.join(MONTHS)})"
 _YEAR = r"(?:19\d\d|20[0-2]\d|['’‘] ?\d\d)\b"
 _DAY = r"(?:\d\d?(?:st|nd|rd|th|°|º)?|primo)"
 _OF = "(?:di |del |dell|de |of )?"
 _DATE = (
-    rf"\d{{4}}-\d\d-\d\d|\d\d? ?[-/.] ?\d\d?(?: ?[-/.] ?\d{{2,4}})?\b"
+    rf"\d{{4}}-\d\d-\d\d|\d\d? \d\d? {_YEAR}|\d\d? ?[-/.] ?\d\d?(?: ?[-/.] ?\d{{2,4}})?\b"
     rf"|(?:{_DAY} {_OF}{_MONTH}|{_MONTH} {_DAY})\b(?:,? {_OF}(?:{_YEAR}|\d\d\b))?"
     rf"|(?:{_MONTH} {_OF})?{_YEAR}"
 )
-_ON = r"(?:il (?:giorno )?|l['’] ?|nel |nell|del |dell|a |ad |on (?:the )?|in |el |en )?"
+_ON = r"(?:(?:il(?: giorno)?|l['’]|[nd]ell?|ad?|on(?: the)?|in|el|en)[\s:]*)?"
 _BORN = r"(?:nat[oa]|born|nací|nacid[oa])\b"
-_BIRTHPLACE = r"(?:(?:a|ad|in|en) (?:[^\W\d]+,? ){1,3}?)?"
+_BIRTHPLACE = r"(?:(?:a|ad|in|en) (?:\(?[^\W\d]+\)?,? ){1,4}?)?"
 _BIRTHDAY = (
     r"(?:(?:data|anno) di nascita|mio compleanno|date of birth|my birthday|mi cumpleaños"
-    r"|fecha de nacimiento|(?:compio|faccio) \w+ anni)[ :,]+(?:(?:è|e['’]?|sarà|era|cade|is|es) )?"
+    r"|fecha de nacimiento|(?:compio|faccio) \w+ anni)[\s:,]+(?:(?:è|e['’]?|sarà|era|cade|is|es) )?"
 )
 # "sono del 1998" is as often said of tyres.
-_I_AM_OF = r"(?:(?<!\w )|(?<=io )|(?<=che ))sono (?:del |dell|un )"
-_SHORT_YEAR = r"(?<=[nd]el )[4-9]\d\b(?!%)|(?<=ell['’])8\d\b"
+_I_AM_OF = r"(?:(?<!\w )|(?<=io )|(?<=che ))sono? (?:del |dell|un )"
+_SHORT_YEAR = r"(?:(?<=[nd]el )|(?<=classe ))[4-9]\d\b(?!%)|(?<=ell['’])8\d\b"
 
 BIRTH_DATES = (
-    phrase(rf"\b{_BORN}", rf"{_BORN} {_BIRTHPLACE}{_ON}", f"{_DATE}|{_SHORT_YEAR}", BIRTH_DATE),
+    phrase(
+        rf"\b{_BORN}", rf"{_BORN}[\s:]+{_BIRTHPLACE}{_ON}", f"{_DATE}|{_SHORT_YEAR}", BIRTH_DATE
+    ),
     phrase(
         r"nascita|anni\b|compleanno|birth|cumple|nacimiento", _BIRTHDAY + _ON, _DATE, BIRTH_DATE
     ),
@@ -97,7 +62,7 @@ _YEARS_OLD = (
 
 STATED_AGES = (
     phrase(r"anni\b", _HO, _YEARS + _ANNI, AGE),
-    phrase(r"anni\b", rf"anni ne ho {_HEDGE}|anni ?: ?", rf"{_YEARS}\b", AGE),
+    phrase(r"anni\b", rf"anni\b[^.\n]{{0,40}}?\bne ho {_HEDGE}|anni ?: ?", rf"{_YEARS}\b", AGE),
     phrase(
         r"\b(?:et[aà]|age|edad)\b", r"(?:et[aà]'?|age|edad) ?: ?|mia età è ", rf"{_YEARS}\b", AGE
     ),

@@ -22,8 +22,10 @@ _MAX_GAP = 3
 _CONTEXT = 30
 _SENTENCE_START = re.compile(r"""(?:^|[.!?\n:"«“(])\W*$""")
 _GREETING = "ciao|salve|grazie|buongiorno|buonasera|benvenut[oa]|hello|hi|thanks|hola|gracias"
-_AFTER_GREETING = re.compile(rf"\b(?:{_GREETING})[ ,]+$", re.IGNORECASE)
-_ADDRESSED = re.compile(r" *(?:[,:\n]|$|ha (?:scritto|detto|ragione))")
+_CITING = "quoto|quotare|grazie a|ha ragione|concordo con"
+_AFTER_ARTICLE = re.compile(r"\b(?:un[oa]?|il|l[oae]|i|gli|[dn]ell?[aeo]?|mi[oa]) $", re.IGNORECASE)
+_AFTER_GREETING = re.compile(rf"\b(?:{_GREETING}|{_CITING})[ ,]+$", re.IGNORECASE)
+_ADDRESSED = re.compile(r" *(?:[,:\n]|$|(?:[mtc]i |non )?(?:ha|hai|sei|dice)\b)")
 
 
 class NicknameMask:
@@ -65,8 +67,8 @@ class NicknameMask:
                     continue
                 start, end = found[first].start(), found[last - 1].end()
                 language = language or likeliest_language(words)
-                rarest = min(commonness(word, [language]) for word in words[first:last])
-                if _is_one_phrase(visible[start:end]) and _is_name(text, start, end, rarest):
+                common = [commonness(word, [language]) for word in words[first:last]]
+                if _is_one_phrase(visible[start:end]) and _is_name(text, start, end, common):
                     yield start, end
 
 
@@ -74,12 +76,18 @@ def _is_one_phrase(span: str) -> bool:
     return all(len(gap) <= _MAX_GAP and "\n" not in gap for gap in NICKNAME_WORD.split(span))
 
 
-def _is_name(text: str, start: int, end: int, rarest: float) -> bool:
-    span, before = text[start:end], text[max(0, start - _CONTEXT) : start]
+def _is_name(text: str, start: int, end: int, common: list[float]) -> bool:
+    """`common` is how common each of the span's words is."""
+    span, before, rarest = text[start:end], text[max(0, start - _CONTEXT) : start], min(common)
     if rarest < ORDINARY or "_" in span or any(map(str.isdigit, span)):
+        return True
+    # Two such words seldom meet by chance.
+    if sum(value < EVERYDAY for value in common) > 1:
         return True
     if any(word.istitle() for word in NICKNAME_WORD.findall(span)[1:]):
         return True
+    if _AFTER_ARTICLE.search(before):  # "una Ferrari"
+        return False
     if rarest < EVERYDAY and _AFTER_GREETING.search(before):
         return True
     if not span[0].isupper() or span.isupper():

@@ -7,6 +7,7 @@ from corpus.nicknames import remember_nicknames
 from corpus.readers import read_records
 
 NICKNAMES = ["Gattonero77", "~Lord_Drakko~", "Luna", "casa", "Allora", "Il Conte", "user", "Zaffy"]
+NICKNAMES += ["Marco", "Ferrari", "Lupo solitario"]
 
 
 @pytest.fixture
@@ -32,6 +33,25 @@ CASES = [
     ("mi chiamo marco e scrivo", "mi chiamo [NAME] e scrivo"),
     ("Ciao a tutti, sono Giulia", "Ciao a tutti, sono [NAME]"),
     ("Sono Sara, 21 anni, nata il 22 -06-1967", "Sono [NAME], [AGE] anni, nata il [BIRTH_DATE]"),
+    (
+        "Nome e Cognome:Ada Neri\nSono Ugo da Catania",
+        "Nome e Cognome:[NAME]\nSono [NAME] da Catania",
+    ),
+    ("Ciao a tutti!\nSono Mario Rossi", "Ciao a tutti!\nSono [NAME]"),
+    ("mi chiamo mario rossi vengo da qui", "mi chiamo [NAME] vengo da qui"),
+    ("MI CHIAMO MARIO ROSSI E SCRIVO", "MI CHIAMO [NAME] E SCRIVO"),
+    ("Mi chiamo Gian-Luca Maria De Luca.", "Mi chiamo [NAME]."),
+    ("3471234567/3331234567, 347 / 1234567", "[PHONE]/[PHONE], [PHONE]"),
+    ("393471234567 o 02-2012 3456 o 393\\5353708", "[PHONE] o [PHONE] o [PHONE]"),
+    ("ada.neri at example.it, ada@example,it, t.me/ada", "[EMAIL], [EMAIL], [URL]"),
+    ("nata a Roma (RM) il: 12 03 1985", "nata a Roma (RM) il: [BIRTH_DATE]"),
+    (
+        "Data di nascita:\n12/03/1985, classe 71",
+        "Data di nascita:\n[BIRTH_DATE], classe [BIRTH_DATE]",
+    ),
+    ("tu hai pochi anni, io ne ho 23", "tu hai pochi anni, io ne ho [AGE]"),
+    ("Marco mi ha scritto, quoto marco", "[USER] mi ha scritto, quoto [USER]"),
+    ("Lupo solitario è bravo", "[USER] è bravo"),
     ("my name is John", "my name is [NAME]"),
     ("sono nata a Roma il 3 marzo 1985, ecco", "sono nata a Roma il [BIRTH_DATE], ecco"),
     ("nato il 3/4/85, classe '85", "nato il [BIRTH_DATE], classe [BIRTH_DATE]"),
@@ -48,6 +68,7 @@ CASES = [
 ]
 ORDINARY = [
     "Allora, torno a casa a guardare la luna. Casa dolce casa, dice il conte.",
+    "ho una Ferrari, le migliori sono Honda e Ducati",
     "ho 25 anni di esperienza, da 10 anni",
     "costa 350.000.000 lire, il 03/04/2010 12 volte, 300 400 500 km, anni 2008 2009 2010",
     "mi chiamo fuori, non mi chiamo così",
