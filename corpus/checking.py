@@ -9,7 +9,7 @@ import numpy as np
 
 from .duplicates import Signatures
 from .errors import CorpusError
-from .manifest import Manifest, checksums
+from .manifest import STATEMENT, Manifest, checksum
 from .splits.authors import TEST
 from .writers import FORMATS, Format
 
@@ -20,7 +20,7 @@ def check_export(folder: Path) -> list[str]:
     if manifest.format not in FORMATS:
         raise CorpusError(f"The format {manifest.format!r} is unknown. Upgrade forumcorpus.")
     leaks = find_leaks(folder, FORMATS[manifest.format], manifest.counts, manifest.test_topics)
-    return [*leaks, *_changes(manifest.checksums, checksums(folder))]
+    return [*leaks, *_changes(folder, manifest.checksums)]
 
 
 def find_leaks(
@@ -53,11 +53,10 @@ def find_leaks(
             yield f"the test topic {seen[0]} is in {side}"
 
 
-def _changes(listed: Mapping[str, str], found: Mapping[str, str]) -> Iterator[str]:
-    for name in sorted({*listed, *found}):
-        if name not in found:
+def _changes(folder: Path, checksums: Mapping[str, str]) -> Iterator[str]:
+    """The data statement is the publisher's to complete."""
+    for name, expected in checksums.items():
+        if not (folder / name).is_file():
             yield f"{name} is missing"
-        elif name not in listed:
-            yield f"{name} is not part of the export"
-        elif listed[name] != found[name]:
+        elif name != STATEMENT and checksum(folder / name) != expected:
             yield f"{name} has changed since the export (wrong checksum)"

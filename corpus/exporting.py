@@ -12,8 +12,8 @@ from .crawl_state import completeness
 from .database import Database
 from .documents import Sample
 from .errors import CorpusError
-from .manifest import MANIFEST, Manifest, checksums, fingerprint, read_earlier
-from .outputs import refuse_taken, staged
+from .manifest import MANIFEST, STATEMENT, Manifest, checksum, checksums, fingerprint, read_earlier
+from .outputs import refuse_loss, staged
 from .parsing import require_model
 from .progress import track
 from .releases import record_release
@@ -45,7 +45,9 @@ def export(
 
     >>> export(db, Path("release"), Selection(), Shape(split="out-domain"))  # doctest: +SKIP
     """
-    _refuse_conflicts(out, shape, overwrite)
+    _refuse_conflicts(shape)
+    replaceable = _earlier_files(out).__contains__
+    refuse_loss(out, overwrite=overwrite, replaceable=replaceable)
     earlier = read_earlier(db, shape.splits_from, shape.split) if shape.splits_from else None
     is_split = shape.split != "none"
     whole = not is_split and shape.unit == "post"
@@ -57,7 +59,7 @@ def export(
         split = splits[shape.fold - 1] if splits else None
         sides = split.sides if split else {"all": list(range(len(sample)))}
         test_topics = list(split.test_topics) if split else []
-        with staged(out, overwrite=overwrite) as folder:
+        with staged(out, overwrite=overwrite, replaceable=replaceable) as folder:
             counts = {side: _write(sample, i, folder, side, shape) for side, i in sides.items()}
             if leaks := list(find_leaks(folder, FORMATS[shape.format], sides, test_topics)):
                 raise CorpusError(f"Nothing was written: {'; '.join(leaks)}. Try another --seed.")
@@ -85,7 +87,7 @@ def export(
     return manifest
 
 
-def _refuse_conflicts(out: Path, shape: Shape, overwrite: bool) -> None:
+def _refuse_conflicts(shape: Shape) -> None:
     chooses_topics = shape.train_topics or shape.test_topics or shape.fold != 1
     if shape.format not in FORMATS:
         raise CorpusError(f"{shape.format!r} is not one of the formats {', '.join(FORMATS)}.")
@@ -95,9 +97,17 @@ def _refuse_conflicts(out: Path, shape: Shape, overwrite: bool) -> None:
         raise CorpusError("--splits-from sets the sides: drop --fold, --test-topics, --split none.")
     if shape.annotate and shape.format not in ("conllu", "vertical"):
         raise CorpusError("--annotate needs --format conllu or --format vertical.")
-    # Only an earlier export is ever replaced: --out may name a folder of the user's own work.
-    if not (overwrite and (out / MANIFEST).is_file() and Manifest.load(out)):
-        refuse_taken(out, "Choose another --out. --overwrite replaces an earlier export.")
+
+
+def _earlier_files(out: Path) -> set[Path]:
+    """What an earlier export wrote at `out`, less a data statement that has been filled in."""
+    if not (out / MANIFEST).is_file():
+        return set()
+    listed = Manifest.load(out).checksums
+    statement = out / STATEMENT
+    edited = statement.is_file() and checksum(statement) != listed.get(STATEMENT)
+    names = {MANIFEST, *listed} - ({STATEMENT} if edited else set())
+    return {folder / name for folder in (out, out.resolve()) for name in names}
 
 
 def _splits(sample: Sample, shape: Shape, earlier: Earlier | None) -> list[Split]:

@@ -15,6 +15,7 @@ from .schema import forgotten
 from .splits import Earlier
 
 MANIFEST = "manifest.json"
+STATEMENT = "README.md"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,15 +61,14 @@ def fingerprint(db: Database) -> str:
     return db.key.pseudonym("", "", "database")
 
 
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def checksums(folder: Path) -> dict[str, str]:
-    """The SHA-256 of every file but the manifest, and what file browsers leave behind."""
-    sums = {}
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder).as_posix()
-        if path.is_file() and name != MANIFEST and "/." not in f"/{name}":
-            with path.open("rb") as file:
-                sums[name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return sums
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {path.relative_to(folder).as_posix(): checksum(path) for path in files}
 
 
 def read_earlier(db: Database, path: Path, split: str) -> Earlier:

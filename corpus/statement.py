@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from .manifest import Manifest
+from .manifest import STATEMENT, Manifest
 from .masking import PLACEHOLDERS
 from .writers import FORMATS
 
@@ -25,4 +25,4 @@ def write_statement(folder: Path, manifest: Manifest) -> None:
         labels=sorted({label for count in counts for label in count["labels"]}),
         languages=sorted({lang for count in counts for lang in count["languages"]}),
     )
-    (folder / "README.md").write_text(statement, encoding="utf-8", newline="\n")
+    (folder / STATEMENT).write_text(statement, encoding="utf-8", newline="\n")

@@ -58,8 +58,8 @@ def train(
 
         train(db, Path("age.model"), Selection(task="age")).card.scores["accuracy"]
     """
-    if out.is_dir() or (db.is_sqlite and out.resolve() == Path(str(db)).resolve()):
-        raise CorpusError(f"{out} is a folder or the database. Name a file, such as age.model.")
+    if out.is_dir():
+        raise CorpusError(f"{out} is a folder. Name a file, such as age.model.")
     design = design if design.train_sources else replace(design, split=CV)
     with staged(out, overwrite=overwrite) as draft:
         (experiment,), _ = plan(db, selection, design)

@@ -4,10 +4,11 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from corpus.database import Database
-from corpus.outputs import refuse_taken, staged
+from corpus.outputs import staged
 from corpus.releases import record_release
 from corpus.spreadsheets import write_sheet
 
@@ -15,7 +16,9 @@ from .metrics import confusion
 from .report import Evaluation, title
 from .results import Result
 
-_RESULTS = "results.json"
+_OUR_FILES = re.compile(
+    r"(results|settings)\.json|predictions\.csv|tables\.(md|tex)|confusion.*\.png"
+)
 _COLUMNS = ("experiment", "model", "fold", "author", "document", "topic", "truth", "predicted")
 
 
@@ -28,9 +31,7 @@ def saving(
     with saving(db, Path("run")) as save:
         save(evaluate(db, Selection(task="age")))
     """
-    if not (folder / _RESULTS).exists():
-        refuse_taken(folder, "Only an earlier evaluation is ever replaced: choose another --out.")
-    with staged(folder, overwrite=overwrite) as draft:
+    with staged(folder, overwrite=overwrite, replaceable=partial(_is_ours, folder)) as draft:
         draft.mkdir()
 
         def save(evaluation: Evaluation) -> None:
@@ -45,10 +46,15 @@ def saving(
         yield save
 
 
+def _is_ours(folder: Path, path: Path) -> bool:
+    in_evaluation = path.parent.samefile(folder) and (folder / "settings.json").exists()
+    return in_evaluation and bool(_OUR_FILES.fullmatch(path.name))
+
+
 def _write(evaluation: Evaluation, folder: Path) -> None:
     tables = evaluation.tables()
     texts = {
-        _RESULTS: json.dumps(evaluation.as_json(), indent=2),
+        "results.json": json.dumps(evaluation.as_json(), indent=2),
         "settings.json": json.dumps(evaluation.settings, indent=2),
         "tables.md": "\n\n".join([*(table.markdown() for table in tables), *evaluation.notes]),
         "tables.tex": "\n\n".join(["% Needs booktabs.", *(table.latex() for table in tables)]),

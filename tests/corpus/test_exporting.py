@@ -239,6 +239,22 @@ def test_a_fault_midway_keeps_the_earlier_export(
     assert files(tmp_path / "releases") == before
 
 
+@pytest.mark.parametrize("name", ["README.md", "approval.txt"])
+def test_a_publishers_additions_pass_the_check_and_are_never_overwritten(study, tmp_path, name):
+    out = written(study, tmp_path / "out")
+    with (out / name).open("a") as file:
+        file.write("Curator: me")
+    assert check_export(out) == []
+    assert (
+        f"would lose {out / name}"
+        in corpus("export", "--db", study, "--out", out, "--overwrite").stderr
+    )
+
+
+def test_no_output_replaces_the_database(study):
+    assert "is a database" in corpus("report", "--db", study, "--out", study, "--overwrite").stderr
+
+
 def test_duplicates_stay_when_asked(db, tmp_path):
     load(db, tmp_path, [{"text": prose(1)}] * 3)
     counts = [len(list(whole_corpus(db, Selection(keep_duplicates=k)))) for k in (False, True)]

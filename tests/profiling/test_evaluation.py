@@ -164,7 +164,10 @@ def test_out_saves_everything_and_replaces_only_its_own(forum, tmp_path):
     with forum.read() as connection:
         assert connection.scalar(select(func.count()).select_from(release_authors)) >= 72
     assert "--overwrite" in refusal(*command, tmp_path / "run")
-    assert "earlier evaluation" in refusal(*command, tmp_path, "--overwrite")
+    assert "would lose" in refusal(*command, tmp_path, "--overwrite")
+    assert profile_json(*command, tmp_path / "run", "--overwrite")["results"] == [result]
+    (tmp_path / "run" / "thesis.tex").touch()
+    assert "thesis.tex" in refusal(*command, tmp_path / "run", "--overwrite")
 
 
 @pytest.mark.parametrize(

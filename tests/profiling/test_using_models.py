@@ -181,7 +181,7 @@ def test_a_file_that_names_other_code_is_refused(model, tmp_path):
 def test_mistakes_are_explained(model, forum, tmp_path):
     train = ("train", "--db", forum, "--model", "majority", "--out")
     assert "--overwrite" in refusal(*train, model)
-    assert "the database" in refusal(*train, forum, "--overwrite")
+    assert "is a database" in refusal(*train, forum, "--overwrite")
     assert "Check the path" in refusal(*train, model / "inside")
     assert "no text" in refusal("predict", model, "-", stdin=" \n")
     assert "need a FILE" in refusal("predict", model, "--pan", tmp_path / "out")
