@@ -1,17 +1,19 @@
 """Telling new posts from those already stored.
 
 A crawled post is (forum, post id) or, where a layout shows no id, (author, forum, day, text).
-An imported post is (author, position, text).
+An imported post is its author's text, as often as the file has it, wherever the file has it.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, func, select, update
 
 from .errors import CorpusError
-from .schema import authors, labels, posts
+from .schema import labels, posts
 from .sources import IMPORTED
 
 Row = dict[str, Any]
@@ -30,26 +32,81 @@ _STORED_TEXTS = select(
     posts.c.text_hash.in_(bindparam("hashes")),
 )
 _LABELS = ("age_min", "age_max", "forum_id", "irony")
-_STORED_POSITIONS = (
+_BY_IMPORT = (labels.c.post_id == posts.c.id) & (labels.c.given_by == IMPORTED)
+_HELD = (
     select(
-        *posts.c["position", "text_hash", "age_min", "age_max", "forum_id"],
-        labels.c.value.label("irony"),
+        *posts.c["author_id", "position", "text_hash", "age_min", "age_max", "forum_id"],
+        labels.c.value,
     )
-    .outerjoin_from(
-        posts, labels, (labels.c.post_id == posts.c.id) & (labels.c.given_by == IMPORTED)
-    )
-    .where(
-        posts.c.author_id == bindparam("author"),
-        posts.c.position.between(bindparam("first"), bindparam("last")),
-    )
+    .outerjoin_from(posts, labels, _BY_IMPORT)
+    .where(posts.c.author_id.in_(bindparam("authors")), posts.c.id <= bindparam("last_post"))
 )
 
+Labels = tuple[Any, ...]
 
-def new_rows(connection: Connection, rows: Sequence[Row], *, append: bool = False) -> list[Row]:
-    """The rows of `posts` that the database lacks. An import that contradicts it is refused."""
-    crawled = [row for row in rows if row["position"] is None]
-    imported = [row for row in rows if row["position"] is not None]
-    return _new_crawled(connection, crawled) + _new_imported(connection, imported, append)
+
+@dataclass
+class _Held:
+    """An author's posts from earlier imports."""
+
+    unmatched: dict[int, list[Labels]] = field(default_factory=dict)  # by the hash of their text
+    positions: set[int] = field(default_factory=set)
+    labels: set[Labels] = field(default_factory=set)
+
+
+class Identities:
+    """Picks the new rows of `posts` out of each batch of one ingest."""
+
+    def __init__(self, connection: Connection, *, append: bool) -> None:
+        self._connection = connection
+        self._append = append
+        self._held: dict[int, _Held] = {}
+
+    def new_rows(self, rows: Sequence[Row]) -> list[Row]:
+        """The rows that the database lacks. An import that contradicts it is refused."""
+        crawled = [row for row in rows if row["position"] is None]
+        imported = [row for row in rows if row["position"] is not None]
+        if imported:
+            self._load({row["author_id"] for row in imported} - self._held.keys())
+        return _new_crawled(self._connection, crawled) + list(filter(self._is_new, imported))
+
+    @cached_property
+    def _earlier(self) -> tuple[int, int]:
+        """The last post and the last author with one, before this ingest stored any."""
+        last_post, last_author = (
+            self._connection.scalar(select(func.max(column))) or 0
+            for column in posts.c["id", "author_id"]
+        )
+        return last_post, last_author
+
+    def _load(self, author_ids: Collection[int]) -> None:
+        last_post, last_author = self._earlier
+        loading = {author: _Held() for author in author_ids if author <= last_author}
+        wanted = {"authors": list(loading), "last_post": last_post}
+        for author, position, text_hash, *given in self._connection.execute(_HELD, wanted):
+            loading[author].unmatched.setdefault(text_hash, []).append(tuple(given))
+            loading[author].positions.add(position)
+            loading[author].labels.add(tuple(given))
+        self._held |= loading
+
+    def _is_new(self, row: Row) -> bool:
+        if not (held := self._held.get(row["author_id"])):
+            return True
+        given = tuple(row[name] for name in _LABELS)
+        if twins := held.unmatched.pop(row["text_hash"], None):
+            if given not in twins:
+                raise other_labels(row["origin"])
+            twins.remove(given)
+            held.unmatched |= {row["text_hash"]: twins} if twins else {}
+            return False
+        if self._append or row["position"] not in held.positions:
+            return True
+        if given not in held.labels:
+            raise other_labels(row["origin"])
+        raise CorpusError(
+            f"{row['origin']}: the source already holds other posts under this author id. Pass "
+            "--append if these are more posts by the same people, or else another --source."
+        )
 
 
 def other_labels(origin: str) -> CorpusError:
@@ -57,53 +114,6 @@ def other_labels(origin: str) -> CorpusError:
         f"{origin}: the source already holds this author id with other labels. If it is another "
         "person, or a corrected file, import it under another --source."
     )
-
-
-def _new_imported(connection: Connection, rows: Sequence[Row], append: bool) -> list[Row]:
-    positions = defaultdict(list)
-    for row in rows:
-        positions[row["author_id"]].append(row["position"])
-    stored: dict[tuple[int, int], list[Row]] = defaultdict(list)
-    for author in _authors_holding(connection, positions):
-        span = {"author": author, "first": min(positions[author]), "last": max(positions[author])}
-        for found in connection.execute(_STORED_POSITIONS, span):
-            stored[author, found.position].append(found._asdict())
-    return [
-        row
-        for row in rows
-        if not (rivals := stored.get((row["author_id"], row["position"])))
-        or _is_addition(row, rivals, append)
-    ]
-
-
-def _is_addition(row: Row, rivals: Sequence[Row], append: bool) -> bool:
-    """Whether `row` is new, though its author already has posts at its position."""
-    twin = next((rival for rival in rivals if rival["text_hash"] == row["text_hash"]), None)
-    if append and not twin:
-        return True
-    if any(row[name] != (twin or rivals[0])[name] for name in _LABELS):
-        raise other_labels(row["origin"])
-    if not twin:
-        raise CorpusError(
-            f"{row['origin']}: the source already holds other posts under this author id. Pass "
-            "--append if these are more posts by the same people, or else another --source."
-        )
-    return False
-
-
-def _authors_holding(connection: Connection, positions: Mapping[int, list[int]]) -> list[int]:
-    """The authors whose stored posts reach these positions: none, in a first import."""
-    if not positions:
-        return []
-    last = (
-        select(posts.c.position)
-        .where(posts.c.author_id == authors.c.id)
-        .order_by(posts.c.position.desc())
-        .limit(1)
-        .scalar_subquery()
-    )
-    reach = connection.execute(select(authors.c.id, last).where(authors.c.id.in_(positions)))
-    return [author for author, end in reach if end is not None and end >= min(positions[author])]
 
 
 def _new_crawled(connection: Connection, rows: Sequence[Row]) -> list[Row]:

@@ -56,7 +56,7 @@ def import_files(
             raise CorpusError(
                 f"{paths[0]} holds no posts. `corpus import --help` lists the formats."
             )
-        if not tally.stored:
+        if not (tally.stored or importer.added_gender):
             connection.rollback()  # Not even the funnel changes.
     return tally
 
@@ -86,6 +86,7 @@ class _Importer:
         self.forgotten = set(connection.scalars(select(forgotten.c.pseudonym)))
         self.writers: dict[tuple[str, str], _Writer] = {}
         self.forum_ids: dict[tuple[str | None, str | None], int | None] = {(None, None): None}
+        self.added_gender = False
         self.unnamed_texts: Counter[int] = Counter()
 
     def posts(self, records: Iterator[Record]) -> Iterator[Post]:
@@ -163,7 +164,7 @@ class _Importer:
                 "or close the quotation mark that swallowed the rows after it."
             )
         if record.gender and not writer.gender:
-            writer.gender = record.gender
+            writer.gender, self.added_gender = record.gender, True
             known = update(authors).where(authors.c.id == writer.id).values(gender=record.gender)
             self.connection.execute(known)
         if record.gender not in (None, writer.gender) or record.author_irony != writer.irony:

@@ -12,7 +12,7 @@ from . import language
 from .ages import OLDEST, AgeRange, age_on
 from .author_language import refresh_author_languages
 from .database import batches
-from .identity import Row, new_rows
+from .identity import Identities, Row
 from .schema import drops, labels, posts
 from .sources import IMPORTED
 from .text import MAX_POST_CHARACTERS, clean, count_words, text_hash
@@ -83,6 +83,7 @@ def ingest(connection: Connection, source_id: int, incoming: Iterable[Post], rul
     Drops are added to the database's funnel, except `already_stored`, which only the tally has.
     """
     tally = Tally()
+    identities = Identities(connection, append=rules.append)
     funnel: Counter[tuple[str, AgeRange | None, str | None]] = Counter()
     with_short_posts: set[int] = set()
     for batch in batches(iter(incoming)):
@@ -98,7 +99,7 @@ def ingest(connection: Connection, source_id: int, incoming: Iterable[Post], rul
                 funnel[reason, age, post.author.gender] += 1
             else:
                 rows.append(_row(post, post.author, age, text, words))
-        fresh = new_rows(connection, rows, append=rules.append)
+        fresh = identities.new_rows(rows)
         _store(connection, fresh)
         with_short_posts.update(row["author_id"] for row in fresh if row["lang"] is None)
         tally.stored += len(fresh)

@@ -32,15 +32,16 @@ def from_database(db: Database, card: Card, sources: Sequence[str] = ()) -> Iter
 def from_file(path: Path, card: Card, columns: Mapping[str, str] = {}) -> list[Document]:
     """The authors of any file that `corpus import` reads. A row without one stands alone."""
     by_author: dict[tuple[str | None, int], list[Record]] = {}
-    for number, record in enumerate(read_records(path, columns), 1):
+    records = read_records(path, columns, fields=("author", "text", "topic"))
+    for number, record in enumerate(records, 1):
         by_author.setdefault((record.author, 0 if record.author else number), []).append(record)
     masker = Masker(keep_stated_ages=card.keep_stated_ages)
     authors = [
         replace(
-            _author(author or f"row {number}", (record.text for record in records), masker),
-            topic=records[0].topic,
+            _author(author or f"row {number}", (record.text for record in own), masker),
+            topic=own[0].topic,
         )
-        for (author, number), records in by_author.items()
+        for (author, number), own in by_author.items()
     ]
     return _with_text(authors, str(path))
 

@@ -1,6 +1,7 @@
 """What the `corpus` and `profile` programs share: error handling, logging and output."""
 
 import errno
+import io
 import logging
 import os
 import sys
@@ -18,6 +19,8 @@ class Program(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         _log_to_stderr()
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # Not every console has every character.
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
@@ -58,7 +61,7 @@ def explain(error: BaseException) -> str | None:
 def echo_json(value: object) -> None:
     import json
 
-    click.echo(json.dumps(value, ensure_ascii=False, indent=2))
+    click.echo(json.dumps(value, ensure_ascii=False, indent=2).encode())
 
 
 class _Stderr(logging.Handler):

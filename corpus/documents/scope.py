@@ -52,6 +52,10 @@ class Scope:
         self.all_text = whole or all_text or self.task == "irony"
         self.min_words = 0 if self.all_text else selection.min_words
         self.max_words = selection.max_words if whole or not self.all_text else 0
+        if 0 < self.max_words < self.min_words:
+            raise CorpusError(
+                f"--max-words {self.max_words} is under --min-words {self.min_words}. Set both."
+            )
         self.lang = _language(selection.lang, cells, self.all_text)
         self.classes = _classes(selection, ages, needed=self.task == "age" and not whole)
         self.class_of = cache(partial(class_of, classes=self.classes))

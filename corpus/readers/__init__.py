@@ -1,7 +1,8 @@
 """Files in, records out. No reader touches the database."""
 
+import logging
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -20,20 +21,29 @@ _OBJECT_READERS: dict[str, Callable[[File], Rows]] = {
     ".ndjson": jsonl_rows,
     ".parquet": parquet_rows,
 }
+_DESCRIPTIONS = ("README.md", "manifest.json")
 _TABLES = (".csv", ".tsv", ".xlsx")
 _UNREADABLE = (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".db", ".tar", ".tgz", ".7z")
 
+logger = logging.getLogger(__name__)
+
 
 def read_records(
-    path: File, columns: Mapping[str, str] = {}, *, dates: str | None = None, quoted: bool = True
+    path: File,
+    columns: Mapping[str, str] = {},
+    *,
+    dates: str | None = None,
+    quoted: bool = True,
+    fields: Collection[str] = FIELDS,
 ) -> Iterator[Record]:
     """Read a TAG-it file, a table, JSON Lines, Parquet, or a folder or zip of these or PAN files.
 
-    `columns` maps fields to headers; `dates` is `day-first` or `month-first`.
+    `columns` maps fields to headers; `dates` is `day-first` or `month-first`. Columns other than
+    `fields` are not looked at.
     """
     if unknown := sorted(set(columns) - set(FIELDS)):
         raise CorpusError(f"--column: {unknown[0]!r} is not one of {', '.join(FIELDS)}.")
-    read = partial(read_records, columns=columns, dates=dates, quoted=quoted)
+    read = partial(read_records, columns=columns, dates=dates, quoted=quoted, fields=fields)
     if path.is_dir():
         yield from _read_folder(path, read)
     elif kind(path) == ".zip" and isinstance(path, Path):
@@ -45,7 +55,7 @@ def read_records(
     elif kind(path) == ".xml":
         yield from pan_records([path], None)
     else:
-        yield from to_records(partial(_rows, path, columns, quoted), columns, dates)
+        yield from to_records(partial(_rows, path, columns, quoted), columns, dates, fields)
 
 
 def _rows(path: File, columns: Mapping[str, str], quoted: bool) -> Rows:
@@ -75,6 +85,8 @@ def _read_folder(folder: File, read: Callable[[File], Iterator[Record]]) -> Iter
     for entry in entries:
         if entry.is_dir() or kind(entry) in (*_TABLES, *_OBJECT_READERS) or _is_tagit_text(entry):
             yield from read(entry)
+        elif entry.name not in _DESCRIPTIONS:
+            logger.warning("Skipped %s. To import such a file, name it.", entry)
 
 
 def _is_tagit_text(path: File) -> bool:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ File = Path | zipfile.Path
 
 MAX_LINE_CHARACTERS = 50_000_000
 _HEAD_BYTES = 1 << 22
+_UTF_8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80")
 # Python's names for the codecs that consume a byte-order mark.
 _CODECS = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}
 
@@ -44,6 +46,12 @@ def open_text(path: File) -> Iterator[IO[str]]:
         whole_units = head + b"\0" * (len(head) % 2)
         found = UnicodeDammit(whole_units, user_encodings=["utf-8", "cp1252"]).original_encoding
         encoding = found or "utf-8"
+        if encoding == "cp1252" and (accent := _UTF_8_ACCENT.search(head)):
+            line = head.count(b"\n", 0, accent.start()) + 1
+            raise CorpusError(
+                f"{path} mixes encodings: line {line} is UTF-8, and another is not. Save each "
+                "part as UTF-8 before joining them."
+            )
         file.seek(0)
         try:
             yield io.TextIOWrapper(file, encoding=_CODECS.get(encoding, encoding))

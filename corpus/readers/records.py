@@ -1,7 +1,7 @@
 """From a file's rows to typed records."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cache
@@ -54,7 +54,7 @@ def headers_for(name: str, columns: Mapping[str, str]) -> tuple[str, ...]:
 
 
 def to_records(
-    rows: Callable[[], Rows], columns: Mapping[str, str] = {}, dates: str | None = None
+    rows: Callable[[], Rows], columns: Mapping[str, str], dates: str | None, wanted: Collection[str]
 ) -> Iterator[Record]:
     """Type each row. `rows` is called again if the order of day and month must be looked up."""
 
@@ -62,7 +62,7 @@ def to_records(
     def layout(headers: tuple[str, ...]) -> dict[str, str]:
         found = {
             name: next((header for header in headers_for(name, columns) if header in headers), None)
-            for name in FIELDS
+            for name in wanted
         }
         if set(headers) == _TAG_IT_HEADERS:
             found["author"] = found["author"] or "id"
@@ -76,7 +76,7 @@ def to_records(
         cells = (fields(row).get(name, "") for _, row in rows() for name in ("date", "birth_date"))
         return dates or order_shown_by(cells)
 
-    unmet = {"text", *columns}
+    unmet = {"text", *columns}.intersection(wanted)
     origin = headers = ""
     for origin, row in rows():
         cells = fields(row)
@@ -101,7 +101,7 @@ def _no_column(origin: str, name: str, headers: str) -> CorpusError:
 
 
 def _record(origin: str, cells: Mapping[str, str], order: Callable[[], str | None]) -> Record:
-    author = cells.get("author", "").strip()
+    author = known(cells.get("author", "")) or ""
     number = _WHOLE_NUMBER.fullmatch(author)
     born, written = known(cells.get("birth_date", "")), known(cells.get("date", ""))
     return Record(

@@ -84,7 +84,7 @@ def _text_rows(path: File, known: set[str], quoted: bool) -> Rows:
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     reader = csv.reader(
         chain([header], lines),
-        delimiter=_delimiter(header),
+        delimiter=_delimiter(header, known),
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
         strict=True,
@@ -101,9 +101,11 @@ def _text_rows(path: File, known: set[str], quoted: bool) -> Rows:
         ) from None
 
 
-def _delimiter(header: str) -> str:
+def _delimiter(header: str, known: set[str]) -> str:
+    """Among the marks that set a known header apart, since another header may hold a comma."""
+    marks = "".join(mark for mark in _DELIMITERS if _names_any(header.split(mark), known))
     try:
-        return csv.Sniffer().sniff(header, _DELIMITERS).delimiter
+        return csv.Sniffer().sniff(header, marks).delimiter
     except csv.Error:
         return _NO_DELIMITER  # A single column.
 
@@ -112,22 +114,21 @@ def _workbook_rows(path: File, known: set[str]) -> Rows:
     """The header and the rows after it, from the first sheet that has one."""
     from openpyxl import load_workbook
 
+    first_row = ""
     with open_bytes(path) as file:
         check_archive(path, zipfile.ZipFile(file))
         try:
-            sheets = load_workbook(file, read_only=True, data_only=True).worksheets
+            for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
+                sheet.reset_dimensions()  # Some programs state them wrongly.
+                rows = enumerate((list(map(_cell_text, row)) for row in sheet.values), 1)
+                for line, row in islice(rows, _TITLE_ROWS):
+                    if _names_any(row, known):
+                        for number, cells in chain([(line, row)], rows):
+                            yield number, cells + [""] * (len(row) - len(cells))
+                        return
+                    first_row = first_row or ",".join(filter(None, row))
         except (KeyError, ValueError, SyntaxError, OSError):
-            raise CorpusError(f"{path} is not an Excel workbook. Save it as .xlsx again.") from None
-        first_row = ""
-        for sheet in sheets:
-            sheet.reset_dimensions()  # Some programs state them wrongly.
-            rows = enumerate(([_cell_text(value) for value in row] for row in sheet.values), 1)
-            for line, row in islice(rows, _TITLE_ROWS):
-                if _names_any(row, known):
-                    for number, cells in chain([(line, row)], rows):
-                        yield number, cells + [""] * (len(row) - len(cells))
-                    return
-                first_row = first_row or ",".join(filter(None, row))
+            raise CorpusError(f"{path} is not a whole workbook. Save it as .xlsx again.") from None
     raise _no_header(path, known, first_row)
 
 

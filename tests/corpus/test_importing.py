@@ -30,6 +30,13 @@ def test_a_longer_file_adds_only_its_new_rows(any_db, tmp_path):
     assert load(any_db, tmp_path, people(4, posts=3)).stored == 6
 
 
+def test_a_resorted_file_adds_nothing_and_a_filled_in_gender_is_kept(any_db, tmp_path):
+    rows = people(2)
+    load(any_db, tmp_path, [row | {"gender": None} for row in rows])
+    assert load(any_db, tmp_path, rows[::-1]).stored == 0
+    assert column(any_db, authors.c.gender) == ["female", "male"]
+
+
 def test_a_failed_import_leaves_nothing(any_db, tmp_path):
     before = everything(any_db)
     rows = [{"author": "a", "text": "ok"}] * 4500 + [{"text": "ok", "age": "old"}]

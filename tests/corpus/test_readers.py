@@ -85,6 +85,11 @@ def test_a_single_column_keeps_its_commas(tmp_path):
     assert [record.text for record in read_records(path)] == ["uno, due; tre"]
 
 
+def test_another_header_may_hold_a_comma(tmp_path):
+    path = saved(tmp_path, "a.csv", "Autore;Testo;Note, varie\nn/a;uno, due;\n")
+    assert summary(path)[0][:2] == (None, "uno, due")
+
+
 def test_a_table_that_never_quotes(tmp_path):
     path = saved(tmp_path, "a.tsv", 'text\tirony\n"Bravo" davvero\t1\n')
     with pytest.raises(CorpusError, match=r"line 2.*--no-quoting"):
@@ -127,6 +132,7 @@ def test_an_archive_beyond_the_limit_is_refused(tmp_path, monkeypatch):
     ("name", "content", "message"),
     [
         ("a.csv", "", "is empty"),
+        ("a.csv", "text\nperché\n".encode() + "così".encode("cp1252"), "mixes encodings"),
         ("a.csv", "who,what\na,b\n", "who,what.*--column text=HEADER"),
         ("a.csv", 'text,age\n"a\nb",3\nc,old\n', "line 4: 'old' is not an age"),
         ("a.csv", "text,gender\na,1\n", "line 2: '1' is not a gender"),
