@@ -11,7 +11,17 @@ from .database import Database, insert_new
 from .errors import CorpusError
 from .ingest import count_drops
 from .purging import purge
-from .schema import authors, forgotten, forums, metadata, posts, release_authors, releases, threads
+from .schema import (
+    authors,
+    forgotten,
+    forums,
+    metadata,
+    posts,
+    release_authors,
+    releases,
+    sources,
+    threads,
+)
 from .sources import CRAWL
 
 _PSEUDONYM = re.compile("a[0-9a-f]{16}")
@@ -33,19 +43,21 @@ def forget(db: Database, person: str, *, source: str | None = None) -> Erasure:
     """
     with db.write() as connection:
         pseudonym = _identify(db, connection, person.strip(), source)
-        erasure = Erasure(pseudonym, *_erase_author(connection, pseudonym))
-        for table in metadata.sorted_tables:
-            if "pseudonym" in table.c:
-                connection.execute(delete(table).where(table.c.pseudonym == pseudonym))
-        insert_new(connection, forgotten, [{"pseudonym": pseudonym}])
+        # An export that was imported again holds the person under their pseudonym.
+        again = select(authors.c.pseudonym).where(authors.c.user_id == pseudonym)
+        erased = [
+            _erase(connection, name) for name in (pseudonym, *connection.scalars(again).all())
+        ]
+    copies = list(dict.fromkeys(copy for _, held_by in erased for copy in held_by))
+    erasure = Erasure(pseudonym, sum(count for count, _ in erased), copies)
     try:
         cache.clear()
         purge(db)
     except CorpusError as error:
-        copies = "".join(f"\nStill held by: {copy}" for copy in erasure.copies)
+        listed = "".join(f"\nStill held by: {copy}" for copy in copies)
         raise CorpusError(
             f"The rows are deleted, but their bytes are not yet overwritten. {error} Then run "
-            f"`corpus forget {pseudonym}`.{copies}"
+            f"`corpus forget {pseudonym}`.{listed}"
         ) from None
     return erasure
 
@@ -56,8 +68,10 @@ def _identify(db: Database, connection: Connection, person: str, source: str | N
     elif _PSEUDONYM.fullmatch(person.lower()):
         pseudonym = person.lower()
     else:
-        # Someone not met yet is kept out all the same.
         network, user_id = profile_identity(connection, person)
+        if not connection.scalar(select(exists().where(sources.c.name == CRAWL))):
+            raise CorpusError(f"{db} holds no crawl. Name the database that does with --db.")
+        # Someone not met yet is kept out all the same.
         return db.key.pseudonym(CRAWL, network, str(user_id))
     held = (select(exists().where(t.c.pseudonym == pseudonym)) for t in (authors, forgotten))
     if not any(map(connection.scalar, held)):
@@ -68,8 +82,18 @@ def _identify(db: Database, connection: Connection, person: str, source: str | N
     return pseudonym
 
 
-def _erase_author(connection: Connection, pseudonym: str) -> tuple[int, list[str]]:
-    """Delete what only the author's posts explain. Return their number, and the copies."""
+def _erase(connection: Connection, pseudonym: str) -> tuple[int, list[str]]:
+    """Delete every row about a person. Return the number of their posts, and the copies."""
+    erased = _erase_traces(connection, pseudonym)
+    for table in metadata.sorted_tables:
+        if "pseudonym" in table.c:
+            connection.execute(delete(table).where(table.c.pseudonym == pseudonym))
+    insert_new(connection, forgotten, [{"pseudonym": pseudonym}])
+    return erased
+
+
+def _erase_traces(connection: Connection, pseudonym: str) -> tuple[int, list[str]]:
+    """Delete what an author leaves in rows that are not theirs."""
     author = connection.execute(select(authors).where(authors.c.pseudonym == pseudonym)).first()
     if not author:
         return 0, []

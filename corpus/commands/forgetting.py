@@ -21,10 +21,11 @@ def forget(person: str, source: str | None, location: str | None) -> None:
 
     with Database(location) as db:
         erasure = forgetting.forget(db, person, source=source)
-    click.echo(
-        f"Erased {erasure.pseudonym} and their {erasure.posts:,} posts from {db}, and cleared the "
-        "cache. Later crawls and imports leave them out."
-    )
+    if erasure.posts:
+        click.echo(f"Erased {erasure.pseudonym} and their {erasure.posts:,} posts from {db}.")
+    else:
+        click.echo(f"{db} holds no post by this person. If it should, check the address.")
+    click.echo("The cache is cleared. Later crawls and imports leave them out.")
     if erasure.copies:
         click.echo("These were made earlier and still hold them. Delete or remake each:")
         click.echo("\n".join(f"  {copy}" for copy in erasure.copies))

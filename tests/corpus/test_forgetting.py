@@ -29,7 +29,13 @@ def stored_bytes(db):
 def test_a_person_is_erased_from_disk_and_stays_out(any_db, tmp_path):
     load(any_db, tmp_path, ROWS)
     export(any_db, tmp_path / "release", Selection(), Shape(split="none"))
-    cache.cached("test", [SECRET], lambda texts: [t.encode() for t in texts], description="")
+    cache.cached(
+        "test",
+        [SECRET],
+        lambda texts: [t.encode() for t in texts],
+        description="",
+        job_characters=100,
+    )
     assert SECRET.encode() in stored_bytes(any_db)
 
     erasure = forget(any_db, "zeta9", source="study")
@@ -53,6 +59,14 @@ def test_it_fails_while_the_old_pages_are_read_and_finishes_later(any_db, tmp_pa
     assert SECRET.encode() not in stored_bytes(any_db)
 
 
+def test_a_person_goes_from_an_export_that_was_imported_again(db, tmp_path):
+    load(db, tmp_path, ROWS)
+    export(db, tmp_path / "release", Selection(), Shape(split="none"))
+    import_files(db, [tmp_path / "release"])
+    assert forget(db, "zeta9", source="study").posts == 2
+    assert SECRET.encode() not in stored_bytes(db)
+
+
 def test_work_that_read_the_person_before_cannot_be_released(any_db, tmp_path):
     load(any_db, tmp_path, ROWS)
     erasure = forget(any_db, "zeta9", source="study")
@@ -60,7 +74,9 @@ def test_work_that_read_the_person_before_cannot_be_released(any_db, tmp_path):
         record_release(any_db, "model", tmp_path / "age.model", [erasure.pseudonym])
 
 
-@pytest.mark.parametrize("person", ["a0123456789abcdef", "mario", "https://a.forumfree.it/?t=1"])
+@pytest.mark.parametrize(
+    "person", ["a0123456789abcdef", "mario", "https://a.forumfree.it/?act=Profile&MID=1"]
+)
 def test_an_unknown_person_is_never_reported_as_erased(db, person):
     result = corpus("forget", person, "--db", db)
     assert (result.exit_code, result.stdout) == (1, "")
