@@ -19,6 +19,9 @@ def inner_folds(
     shuffled = np.random.default_rng(seed).permutation(len(first_rows))
     by_class = np.lexsort((shuffled, codes[first_rows]))
     folds = (np.argsort(by_class) % count)[groups]
+    for code in np.unique(codes):
+        if len(authors := np.unique(groups[codes == code])) == 1:
+            folds[groups == authors] = -1  # a class's only author is never held out
     for fold in range(count):
         train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         if len(test) and set(codes[train]) == set(codes):

@@ -48,8 +48,8 @@ class Stack(TextClassifier):
         recipe, targets = self._recipe(), self._closeness()[codes]
         first, *others = _blocks(batch, codes, self.seed)
         sample = self.prepare(batch.take(first))
-        self.slopes_, offsets = self._combination(sample, codes[first])
         self.lean_ = -recipe.lean * np.log(np.bincount(codes) / len(codes))
+        self.slopes_, offsets = self._combination(sample, codes[first])
         self.offsets_ = offsets + self.lean_
         self.ridge_ = fit_ridge(recipe, sample, targets[first])
         for rows in track(others, "Training", len(others)) if others else ():
@@ -72,8 +72,8 @@ class Stack(TextClassifier):
             truth += list(codes[test])
             if len(truth) >= _ENOUGH_HELD_OUT:
                 break
-        if set(truth) != set(codes):  # too few authors to hold every class out
-            return np.ones(1 + bool(self._ages())), np.zeros(len(self.classes_))
+        if len(set(truth)) < 2:  # too few authors to judge by
+            return np.ones(1 + bool(self._ages())), -self.lean_
         return fit_combination(list(np.concatenate(evidence, axis=1)), np.array(truth))
 
     def _evidence(self, ridge: Ridge, batch: Batch) -> list[Array]:

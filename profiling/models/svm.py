@@ -62,7 +62,7 @@ def _solve_liblinear(blocks: list[Matrix], codes: Array) -> tuple[list[Array], A
 
 def _solve_dual(blocks: list[Matrix], codes: Array) -> tuple[list[Array], Array]:
     """LinearSVC's problem (squared hinge, C=1, one class against the rest), from dot products."""
-    kernel = sum(map(_gram, blocks)) + 1
+    kernel = np.sum([_gram(block) for block in blocks], axis=0) + 1
     counts = np.bincount(codes)
     signs = 2 * np.eye(len(counts))[codes] - 1
     costs = (counts.mean() / counts)[codes, None]

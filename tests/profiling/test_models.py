@@ -98,6 +98,16 @@ def test_two_authors_a_class_are_enough_to_learn(name):
     assert model.score(*authors(30, seed=1, words=3)) > 0.8
 
 
+@pytest.mark.parametrize("name", READERS)
+def test_classes_of_one_author_do_not_spoil_the_others(name):
+    documents, labels = authors(35)
+    labels[30:] = list("abcde")
+    model = make_model(name, "irony", encoder="none").fit(documents, labels)
+    test, truth = authors(30, seed=1)
+    assert model.score(test, truth) > 0.9
+    assert model.predict_proba(test).max(axis=1).mean() > 0.5
+
+
 @pytest.mark.parametrize("name", MODELS)
 def test_a_saved_model_answers_the_same_and_holds_no_text(name):
     documents, labels = authors(24)
