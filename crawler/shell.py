@@ -1,7 +1,6 @@
 """What the `scrapy` commands share: messages in place of tracebacks, and a prompt Ctrl-C."""
 
 import asyncio
-import gc
 import os
 import signal
 import sys
@@ -57,7 +56,7 @@ def run_spider(
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    gc.set_threshold(20_000)  # At the default, a tenth of a fast crawl goes on collections.
+    collect_garbage_rarely()
     process.crawl(crawler, **arguments)
     process.start(install_signal_handlers=False)
     if result := getattr(crawler.spider, "result", None):

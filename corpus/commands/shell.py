@@ -1,6 +1,7 @@
 """What the `corpus` and `profile` programs share: error handling, logging and output."""
 
 import errno
+import gc
 import io
 import logging
 import os
@@ -18,6 +19,7 @@ class Program(click.Group):
     """A command group that reports faults outside the code as a message, not a traceback."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        collect_garbage_rarely()
         _log_to_stderr()
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # Not every console has every character.
@@ -56,6 +58,11 @@ def explain(error: BaseException) -> str | None:
             "Check the disk space and the server, then run the command again."
         )
     return None
+
+
+def collect_garbage_rarely() -> None:
+    """At Python's default, a tenth of a fast crawl or import goes on collections."""
+    gc.set_threshold(20_000)
 
 
 def echo_json(value: object) -> None:

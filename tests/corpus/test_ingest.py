@@ -1,12 +1,13 @@
 from datetime import date, datetime
 
+import langdetect
 import pytest
 from sqlalchemy import insert
 
+from corpus import language
 from corpus.ages import AgeRange, age_classes, age_on
 from corpus.errors import CorpusError
 from corpus.ingest import Author, Post, Rules, ingest
-from corpus.language import detect_language
 from corpus.schema import authors, drops, forums, posts
 from corpus.sources import ensure_source
 from corpus.text import clean, count_words
@@ -83,9 +84,13 @@ def test_short_posts_are_judged_together(crawl, any_db):
     assert column(any_db, authors.c.lang) == ["en"]
 
 
-def test_a_doubtful_language_is_the_same_every_time():
-    mixed = f"{prose(1, 10)} {prose(1, 10, 'es')}"
-    assert len({detect_language(mixed) for _ in range(10)}) == 1
+def test_seeded_langdetect_has_the_last_word_on_doubtful_text(monkeypatch):
+    monkeypatch.setattr(langdetect.DetectorFactory, "seed", 0)
+    mixed = [f"{prose(n, 10, 'pt')} {prose(n, 10, 'ca')}" for n in range(20)]
+    monkeypatch.setattr(language, "_CLEAR", {})
+    found = list(map(language.detect_language, mixed))
+    assert found == list(map(langdetect.detect, mixed))
+    assert len(set(found)) > 1
 
 
 def test_cleaning_keeps_what_the_author_wrote():
