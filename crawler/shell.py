@@ -12,13 +12,14 @@ from scrapy import Spider
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
+from corpus.commands.shell import collect_garbage_rarely, explain
+
 INTERRUPTED = 130
 _SECONDS_TO_STOP = 4
 
 
 def run_plainly(work: Callable[[], int]) -> int:
     """The exit status of `work`, with a fault outside the code told as a message."""
-    from corpus.commands.shell import explain
 
     try:
         return work()
