@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,30 +33,26 @@ class Row:
 @dataclass(frozen=True)
 class Timing:
     seconds: float
+    cpu_seconds: float
     megabytes: float  # peak resident memory of the largest process
     stdout: str
-    cpu_seconds: float
 
 
-def timed(*command: object, cwd: Path | None = None, env: Mapping[str, str] = {}) -> Timing:
+def timed(*command: object, env: Mapping[str, str] = {}) -> Timing:
     """Run one of this environment's programs (`corpus`, `scrapy`, `python`) as a user would."""
     program, *arguments = map(str, command)
-    with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [Path(sys.executable).with_name(program), *arguments],
-            cwd=cwd or CHECKOUT,
-            env={**os.environ, "PYTHONPATH": str(CHECKOUT), **env},
-            stdout=stdout,
-            stderr=stderr,
+    stopwatch = sys.executable, "-IS", CHECKOUT / "benchmarks" / "stopwatch.py"
+    with tempfile.NamedTemporaryFile() as report:
+        done = subprocess.run(
+            [*stopwatch, report.name, Path(sys.executable).with_name(program), *arguments],
+            cwd=CHECKOUT,
+            env={**os.environ, **env},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            check=False,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        stdout.seek(0)
-        stderr.seek(0)
-        if process.returncode:
-            raise RuntimeError(f"{program} {' '.join(arguments)} failed:\n{stderr.read()[-3000:]}")
-        return Timing(
-            seconds, usage.ru_maxrss / 1024, stdout.read(), usage.ru_utime + usage.ru_stime
-        )
+        if done.returncode:
+            raise RuntimeError(f"{program} {' '.join(arguments)} failed:\n{done.stderr[-3000:]}")
+        seconds, cpu_seconds, megabytes = map(float, report.read().split())
+    return Timing(seconds, cpu_seconds, megabytes, done.stdout)

@@ -48,12 +48,7 @@ class Signatures:
         """For each text, the number of the first text that near-duplicates link it to."""
         self._sign_waiting()
         signatures = np.frombuffer(self._bytes, np.uint8).reshape(-1, _HASHES)
-        digests = np.zeros(len(signatures), np.uint64)
-        for column in signatures.view(np.uint64).T:
-            digests = _mix(digests ^ column)
-        _, distinct, copy_of = np.unique(digests, return_index=True, return_inverse=True)
-        first: Numbers = distinct[copy_of]
-        del digests, copy_of
+        distinct, first = _identical(signatures)
         for band in _BANDS:
             for left, right in _candidates(signatures, distinct, band):
                 apart = first[left] != first[right]
@@ -97,6 +92,23 @@ def _hash_words(texts: Sequence[str]) -> tuple[NDArray[np.uint64], Numbers]:
 def _mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     spread = (values ^ values >> 29) * _ODD
     return np.asarray(spread ^ spread >> 32)
+
+
+def _identical(signatures: NDArray[np.uint8]) -> tuple[Numbers, Numbers]:
+    """The first text with each signature, and that text for every text."""
+    digests = np.zeros(len(signatures), np.uint64)
+    for column in signatures.view(np.uint64).T:
+        digests ^= column
+        digests *= _ODD
+        digests ^= digests >> 32
+    order = digests.argsort(kind="stable")
+    digests.sort()
+    starts = np.ones(len(order), bool)
+    starts[1:] = digests[1:] != digests[:-1]
+    del digests  # At millions of posts, these arrays set the peak of memory.
+    distinct, first = order[starts], np.empty_like(order)
+    first[order] = distinct[starts.cumsum(dtype=np.int32) - 1]
+    return distinct, first
 
 
 def _candidates(

@@ -12,7 +12,7 @@ from .patterns import PLACEHOLDERS
 
 __all__ = ["PLACEHOLDERS", "Masker"]
 
-_TOKENS_REMEMBERED = 500_000
+_TOKENS_REMEMBERED = 300_000
 
 
 class Masker:
