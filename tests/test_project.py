@@ -116,8 +116,9 @@ def test_documented_commands_options_and_links_exist(page):
     every_option = {option for name in COMMANDS for option in options_of(name.split())}
     for name in ("crawl", "probe", "extract", "practice"):
         every_option |= scrapy_options(name)
-    if page.name != "benchmarks.md":  # Its options are those of `python -m benchmarks`.
-        assert set(re.findall(r"`(--[a-z-]+)", text)) <= every_option
+    for script in (ROOT / "benchmarks").glob("*.py"):
+        every_option |= set(re.findall(r'option\(\s*"(--[a-z-]+)', script.read_text("utf-8")))
+    assert set(re.findall(r"`(--[a-z-]+)", text)) <= every_option
     for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
         assert (page.parent / link).exists()
 
