@@ -70,7 +70,9 @@ def _open() -> Iterator[sqlite3.Connection]:
     try:
         # A parse spells out its text, so the folder is for its owner alone.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)) as connection:
+        with closing(
+            sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+        ) as connection:
             connection.execute("CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE, value BLOB)")
             yield connection
     except (OSError, sqlite3.Error) as error:

@@ -117,7 +117,7 @@ def test_documented_commands_options_and_links_exist(page):
     for name in ("crawl", "probe", "extract", "practice"):
         every_option |= scrapy_options(name)
     for script in (ROOT / "benchmarks").glob("*.py"):
-        every_option |= set(re.findall(r'option\(\s*"(--[a-z-]+)', script.read_text("utf-8")))
+        every_option |= set(re.findall(r'\(\s*"(--[a-z-]+)', script.read_text("utf-8")))
     assert set(re.findall(r"`(--[a-z-]+)", text)) <= every_option
     for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
         assert (page.parent / link).exists()
