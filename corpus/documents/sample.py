@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple, Self
 
 from sqlalchemy import Connection, select
@@ -92,9 +93,11 @@ class Sample:
         """All the documents, or those at `indexes`; with `unit="post"`, their posts one by one."""
         with self._db.read() as connection:
             scored = connection.scalar(select(predictions.c.id).limit(1)) is not None
+            # Where posts are labelled, an author's documents come one after another.
+            scores_of = lru_cache(maxsize=1)(partial(_read_scores, connection))
             for index in range(len(self)) if indexes is None else indexes:
                 offer, numbers = self._entries[index]
-                scores = _read_scores(connection, offer.writer.id) if scored else {}
+                scores = scores_of(offer.writer.id) if scored else {}
                 posts = map(self._shelf.get, numbers.tolist())
                 if unit == "post" or self.scope.labels_posts:
                     yield from (self._document(offer, [p], p, scores.get(p.id)) for p in posts)
