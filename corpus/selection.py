@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from .ages import AgeRange
 
-TASKS = ("age", "gender", "topic", "irony")
 ALL_LANGUAGES = "all"
 MIXED_TOPIC = "different-topics"
 IRONIC, NOT_IRONIC = "ironic", "not-ironic"

@@ -12,9 +12,8 @@ from scrapy import Spider
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from corpus.commands.shell import collect_garbage_rarely, explain
+from corpus.commands.shell import INTERRUPTED, collect_garbage_rarely, explain
 
-INTERRUPTED = 130
 _SECONDS_TO_STOP = 4
 
 

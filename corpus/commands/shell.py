@@ -12,7 +12,7 @@ import click
 
 from ..errors import CorpusError
 
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
 class Program(click.Group):
@@ -27,7 +27,7 @@ class Program(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             click.echo("Interrupted. The data is whole; run the command again to finish.", err=True)
-            ctx.exit(_INTERRUPTED)
+            ctx.exit(INTERRUPTED)
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects.
         except Exception as error:
