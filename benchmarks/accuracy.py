@@ -12,8 +12,8 @@ from pathlib import Path
 from author_profiling.evaluation import Design, evaluate
 from corpus.database import Database
 from corpus.importing import import_files
+from corpus.output.tables import Table
 from corpus.selection import Selection
-from corpus.tables import Table
 
 from .harness import DATA
 

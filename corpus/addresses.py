@@ -4,8 +4,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from sqlalchemy import Connection, select
 
+from .database.schema import crawl_forums, forums
 from .errors import CorpusError
-from .schema import crawl_forums, forums
 
 NETWORKS = {
     "forumfree.it": "forumfree",

@@ -11,15 +11,15 @@ from sqlalchemy import Connection, insert, select, update
 
 from .ages import is_plausible
 from .database import Database, batches
+from .database.keys import Key
+from .database.schema import authors, forgotten, forums, labels
+from .database.sources import CRAWL, IMPORTED, ensure_source
 from .errors import CorpusError
-from .identity import other_labels
 from .ingest import Author, Post, Rules, Tally, ingest
-from .keys import Key
-from .nicknames import remember_nicknames
-from .progress import track
+from .ingest.identity import other_labels
+from .masking.remembering import remember_nicknames
+from .output.progress import track
 from .readers import Record, read_records
-from .schema import authors, forgotten, forums, labels
-from .sources import CRAWL, IMPORTED, ensure_source
 from .text import MAX_POST_CHARACTERS, clean, text_hash
 
 logger = logging.getLogger(__name__)

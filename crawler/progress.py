@@ -10,7 +10,7 @@ from time import monotonic
 from sqlalchemy import Connection, case, func, select
 from sqlalchemy.exc import DBAPIError
 
-from corpus.schema import frontier, profiles
+from corpus.database.schema import frontier, profiles
 
 from .kinds import POSTS_A_PAGE, Kind
 from .run import Run

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from corpus.database.schema import frontier
 from corpus.ingest import Tally
-from corpus.schema import frontier
 
 from .kinds import Kind, page_url
 from .run import Run

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from corpus.schema import metadata
+from corpus.database.schema import metadata
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from corpus.tables import Cell, Table
+from corpus.output.tables import Cell, Table
 
 from .model_file import Card
 

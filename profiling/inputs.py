@@ -6,14 +6,13 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from corpus import language
 from corpus.database import Database
 from corpus.documents import every_author
 from corpus.errors import CorpusError
 from corpus.masking import Masker
 from corpus.readers import Record, read_records
 from corpus.selection import POST_SEPARATOR, Document, Selection
-from corpus.text import clean, count_words
+from corpus.text import clean, count_words, language
 
 from .model_file import Card
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, ElementTree
 
 from corpus.errors import CorpusError
-from corpus.outputs import refuse_taken, staged
+from corpus.output.staging import refuse_taken, staged
 
 from .model_file import Card
 from .prediction import Prediction

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from corpus import language
 from corpus.database import Database, batches
-from corpus.progress import track
+from corpus.output.progress import track
 from corpus.selection import IRONIC, Document
-from corpus.text import count_words
+from corpus.text import count_words, language
 
 from .model_file import Card, TrainedModel
 from .placeholders import without_placeholders

@@ -6,8 +6,8 @@ from dataclasses import replace
 from sqlalchemy import Float, bindparam, delete, insert, literal, null, select
 
 from corpus.database import Database, batches
-from corpus.schema import authors, posts, predictions
-from corpus.sources import choose_sources
+from corpus.database.schema import authors, posts, predictions
+from corpus.database.sources import choose_sources
 
 from .inputs import from_database
 from .model_file import TrainedModel

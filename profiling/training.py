@@ -11,10 +11,10 @@ import numpy as np
 
 from corpus.database import Database
 from corpus.errors import CorpusError
-from corpus.language import UNDETERMINED
-from corpus.outputs import staged
-from corpus.releases import record_release
+from corpus.forgetting.releases import record_release
+from corpus.output.staging import staged
 from corpus.selection import Document, Selection
+from corpus.text.language import UNDETERMINED
 
 from .evaluation.answers import Answers
 from .evaluation.design import CV, DEFAULT_DESIGN, GIVEN, Design

@@ -12,6 +12,6 @@ def stock_encode(texts: list[str]) -> Any:
 
 @cache
 def _model() -> Any:
-    from corpus.encoder import load_model
+    from corpus.embeddings.encoder import load_model
 
     return load_model(DEFAULT_ENCODER)

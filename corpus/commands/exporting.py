@@ -65,8 +65,8 @@ def export(
       corpus export --split out-domain --format huggingface --out release-1
     """
     from .. import exporting
+    from ..compute.parallel import scheduler
     from ..database import Database
-    from ..parallel import scheduler
     from ..selection import Selection
 
     out = out or Path("export", split)

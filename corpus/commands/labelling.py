@@ -111,7 +111,7 @@ def apply(
 
     from ..database import Database
     from ..labelling import apply_sheets
-    from ..tables import Table
+    from ..output.tables import Table
 
     with Database(location) as db:
         applied = apply_sheets(db, paths, by)

@@ -49,12 +49,12 @@ def tag_topics(
       corpus tag-topics --apply topics.csv
     """
     from .. import topics
+    from ..compute.parallel import scheduler
     from ..database import Database
     from ..embeddings import DEFAULT_ENCODER
-    from ..outputs import refuse_taken
-    from ..parallel import scheduler
+    from ..output.staging import refuse_taken
+    from ..output.tables import Table
     from ..selection import MIXED_TOPIC
-    from ..tables import Table
 
     if copy:
         topics.write_taxonomy(copy, overwrite=overwrite)

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from sqlalchemy import BigInteger, Connection, Text, cast, func, select
 
 from ..ages import AgeRange
-from ..language import UNDETERMINED
-from ..schema import authors, forums, posts, sources
-from ..shuffling import shuffle_key
+from ..database.schema import authors, forums, posts, sources
+from ..text.language import UNDETERMINED
+from .shuffling import shuffle_key
 
 ID_BITS = 32
 

@@ -7,10 +7,10 @@ from typing import Any
 from sqlalchemy import Connection, Select, select
 
 from ..database import Database
+from ..database.schema import authors, forums, labels, posts
+from ..database.sources import choose_sources
 from ..errors import CorpusError
-from ..schema import authors, forums, labels, posts
 from ..selection import Selection
-from ..sources import choose_sources
 
 # In the order of preference: the authors who have a label, and what to do if there are none.
 _TASKS: dict[str, tuple[Select[Any], str]] = {

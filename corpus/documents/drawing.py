@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from ..database import batches
-from ..duplicates import Numbers
-from ..progress import track
+from ..output.progress import track
+from .duplicates import Numbers
 from .scope import Offer, Scope
 from .shelf import Shelf, fetch_posts
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from ..schema import authors, labels
+from ..database.schema import authors, labels
 
 
 class Verdict(NamedTuple):

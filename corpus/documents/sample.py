@@ -10,16 +10,16 @@ from sqlalchemy import Connection, select
 
 from ..ages import AgeRange
 from ..database import Database
-from ..duplicates import Numbers
+from ..database.schema import predictions
+from ..database.sources import choose_sources
 from ..errors import CorpusError
-from ..language import UNDETERMINED
 from ..masking import Masker
-from ..schema import predictions
 from ..selection import ALL_LANGUAGES, IRONIC, NOT_IRONIC, Document, Selection
-from ..sources import choose_sources
+from ..text.language import UNDETERMINED
 from .cells import read_cells
 from .defaults import require_labels, resolve
 from .drawing import draw
+from .duplicates import Numbers
 from .irony import read_irony_labels
 from .scope import Offer, Scope
 from .shelf import Shelf, StoredPost

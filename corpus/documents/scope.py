@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ..ages import AgeRange, age_classes, class_of
 from ..errors import CorpusError
-from ..language import UNDETERMINED
 from ..selection import ALL_LANGUAGES, Selection
+from ..text.language import UNDETERMINED
 from .cells import ID_BITS, Cell, Writer
 from .irony import IronyLabels
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, extract, select
 
-from ..duplicates import Signatures
+from ..database.schema import forums, posts
 from ..masking import Masker
-from ..schema import forums, posts
+from .duplicates import Signatures
 
 
 class StoredPost(NamedTuple):

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection, insert, select, update
 
 from ..database import Database, batches
-from ..schema import authors, labels, posts
+from ..database.schema import authors, labels, posts
 from .agreement import Agreement, agreement
 from .reading import read_answers
 from .tickets import TASK, Ticket, fingerprint

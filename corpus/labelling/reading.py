@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ..database.keys import Key
+from ..database.sources import IMPORTED
 from ..errors import CorpusError
-from ..keys import Key
 from ..readers.tables import read_table
 from ..readers.values import parse_yes_no
-from ..sources import IMPORTED
 from .tickets import Ticket, unseal
 
 _ANSWER_COLUMN = re.compile(r"(?:irony|ironia|label)(?![a-z])[\W_]*(.*?)\W*")

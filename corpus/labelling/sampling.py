@@ -10,18 +10,18 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
 
-from ..author_language import POST_LANGUAGE
 from ..database import Database, batches
+from ..database.schema import authors, labels, posts, predictions
+from ..database.sources import choose_sources
+from ..documents.shuffling import shuffle_key
 from ..errors import CorpusError
-from ..language import UNDETERMINED
+from ..forgetting.releases import record_release
+from ..ingest.author_language import POST_LANGUAGE
 from ..masking import Masker
-from ..outputs import staged
-from ..releases import record_release
-from ..schema import authors, labels, posts, predictions
+from ..output.spreadsheets import write_sheet
+from ..output.staging import staged
 from ..selection import ALL_LANGUAGES
-from ..shuffling import shuffle_key
-from ..sources import choose_sources
-from ..spreadsheets import write_sheet
+from ..text.language import UNDETERMINED
 from .tickets import MEASURE, TASK, TRAIN, Ticket, fingerprint, seal
 
 DEFAULT_TRAIN = 100

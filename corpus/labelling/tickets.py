@@ -6,7 +6,7 @@ It tells a labeller nothing, and a mistyped id, or one from another database, op
 import re
 from typing import NamedTuple
 
-from ..keys import Key
+from ..database.keys import Key
 
 TASK = "irony"
 MEASURE, TRAIN = PURPOSES = ("measure", "train")

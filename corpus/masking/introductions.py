@@ -1,6 +1,6 @@
 """What people say of their birth date and age, in Italian, English and Spanish."""
 
-from ..months import MONTHS
+from ..text.months import MONTHS
 from .patterns import AGE, BIRTH_DATE, phrase
 
 _MONTH = f"(?:{'|'.join(MONTHS)})"

@@ -12,9 +12,9 @@ from functools import lru_cache
 from sqlalchemy import select
 
 from ..database import Database
-from ..nicknames import NICKNAME_WORD
-from ..schema import nicknames
+from ..database.schema import nicknames
 from .patterns import USER
+from .remembering import NICKNAME_WORD
 from .vocabulary import EVERYDAY, GRAMMATICAL, ORDINARY, commonness, likeliest_language
 
 _PLACEHOLDER = re.compile(r"\[[A-Z_]+\]|#[A-Z]+#|@USER\b")

@@ -8,7 +8,7 @@ from functools import cache
 
 from ..ages import AgeRange
 from ..errors import CorpusError
-from .dates import order_shown_by, parse_date
+from ..text.dates import order_shown_by, parse_date
 from .tables import header_name
 from .values import known, parse_age, parse_gender, parse_yes_no
 

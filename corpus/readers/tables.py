@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 
 from ..errors import CorpusError
-from ..spreadsheets import restore
+from ..output.spreadsheets import restore
 from .files import MAX_LINE_CHARACTERS, File, kind, open_bytes, read_lines
 
 MAX_ARCHIVE_BYTES = 20 * 2**30

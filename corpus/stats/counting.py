@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from .. import ages, schema
+from .. import ages
 from ..ages import AgeRange
-from ..crawl_state import completeness
-from ..database import Database
+from ..database import Database, schema
+from ..database.crawl_state import completeness
+from ..database.schema import authors, drops, forums, posts
+from ..database.sources import CRAWL, choose_sources, filled_sources
 from ..errors import CorpusError
-from ..language import UNDETERMINED
-from ..schema import authors, drops, forums, posts
-from ..sources import CRAWL, choose_sources, filled_sources
+from ..text.language import UNDETERMINED
 from .measures import Association, Concentration, association, concentration
 
 NO_TOPIC, UNKNOWN, OTHER_AGES = "(no topic)", "unknown", "other"

@@ -6,9 +6,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..database import Database
+from ..database.sources import choose_sources
 from ..errors import CorpusError
-from ..outputs import staged
-from ..sources import choose_sources
+from ..output.staging import staged
 from . import summary
 from .counting import corpus_stats
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from ..tables import Table
+from ..output.tables import Table
 from .counting import Count, Stats, age_order
 
 KEPT = "kept"

@@ -8,12 +8,12 @@ from typing import Any
 from sqlalchemy import Row, select, update
 
 from ..database import Database
+from ..database.schema import forums, sources
 from ..errors import CorpusError
-from ..outputs import staged
+from ..output.spreadsheets import write_sheet
+from ..output.staging import staged
 from ..readers.tables import read_table
-from ..schema import forums, sources
 from ..selection import MIXED_TOPIC
-from ..spreadsheets import write_sheet
 from .tagging import MODEL, USER, ForumTopic
 from .taxonomy import load_taxonomy, topic_name
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from ..language import UNDETERMINED
+from ..database.schema import authors, forums, posts, threads
 from ..masking import Masker
-from ..progress import track
-from ..schema import authors, forums, posts, threads
+from ..output.progress import track
+from ..text.language import UNDETERMINED
 
 PIECE_WORDS = 500
 _SAMPLE_WORDS = 32 * PIECE_WORDS

@@ -7,12 +7,12 @@ from pathlib import Path
 from sqlalchemy import select, update
 
 from ..database import Database
+from ..database.schema import authors, forums, posts
+from ..database.sources import choose_sources
 from ..embeddings import DEFAULT_ENCODER
 from ..errors import CorpusError
 from ..masking import Masker
-from ..schema import authors, forums, posts
 from ..selection import MIXED_TOPIC
-from ..sources import choose_sources
 from .evidence import distinctive_words, topic_keywords
 from .sampling import Sample, sample_forums
 from .scoring import Scorer

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import CorpusError
-from ..outputs import staged
+from ..output.staging import staged
 from ..readers.files import open_text
 from ..selection import MIXED_TOPIC
 

@@ -3,7 +3,7 @@
 import re
 from datetime import date, datetime, time, timedelta
 
-from corpus.months import MONTHS
+from corpus.text.months import MONTHS
 
 from .phrases import any_of
 

@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 from bs4.element import Doctype, NavigableString, Tag
 
 from corpus.addresses import network_of
-from corpus.months import MONTHS
+from corpus.text.months import MONTHS
 
 from ..kinds import Kind
 from ..pages.page import Page

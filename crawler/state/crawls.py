@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from corpus.schema import crawl_forums, crawls, drops, frontier, profiles, seen_posts
-from corpus.sources import CRAWL, ensure_source
+from corpus.database.schema import crawl_forums, crawls, drops, frontier, profiles, seen_posts
+from corpus.database.sources import CRAWL, ensure_source
 
 from ..kinds import Kind
 from ..options import TARGETS, Options

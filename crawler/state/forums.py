@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Update, func, insert, select, update
 
 from corpus.addresses import network_of, site_of
 from corpus.database import insert_new
-from corpus.schema import crawl_forums, forums
+from corpus.database.schema import crawl_forums, forums
 from corpus.text import clean
 
 from ..kinds import Kind

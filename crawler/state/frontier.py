@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from corpus.database import insert_new
-from corpus.keys import Key
-from corpus.schema import frontier
+from corpus.database.keys import Key
+from corpus.database.schema import frontier
 
 from ..failures import Failure
 from ..kinds import POSTS_A_PAGE, Kind

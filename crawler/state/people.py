@@ -7,11 +7,11 @@ from datetime import date, timedelta
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from corpus.ages import AgeRange, age_on, is_plausible
+from corpus.database.keys import Key
+from corpus.database.schema import authors, forgotten, frontier, posts, profiles, seen_posts
+from corpus.database.sources import CRAWL
 from corpus.ingest import Author, count_drops
-from corpus.keys import Key
-from corpus.nicknames import remember_nicknames
-from corpus.schema import authors, forgotten, frontier, posts, profiles, seen_posts
-from corpus.sources import CRAWL
+from corpus.masking.remembering import remember_nicknames
 
 from ..kinds import Kind
 from ..pages.profile import Profile

@@ -9,10 +9,10 @@ from sqlalchemy import Connection, bindparam, func, insert, select
 
 from corpus.ages import FIVE_CLASSES, AgeRange, class_of
 from corpus.database import batches, insert_new
+from corpus.database.keys import Key
+from corpus.database.schema import authors, posts, seen_posts, threads
 from corpus.ingest import Author, Post, Tally, ingest
-from corpus.keys import Key
-from corpus.nicknames import remember_nicknames
-from corpus.schema import authors, posts, seen_posts, threads
+from corpus.masking.remembering import remember_nicknames
 from corpus.selection import Selection
 from corpus.text import clean, text_hash
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from corpus.errors import CorpusError
-from corpus.nicknames import remember_nicknames
+from corpus.masking.remembering import remember_nicknames
 
 from ..failures import Repeated
 from ..kinds import Kind

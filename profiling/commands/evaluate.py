@@ -65,8 +65,8 @@ def evaluate(
       profile eval --task age --model ngram-svm --train train --test test --json
       profile eval --task irony --source pan --split cv --repeats 3
     """
+    from corpus.compute.parallel import scheduler
     from corpus.database import Database
-    from corpus.parallel import scheduler
 
     from .. import evaluation
     from ..evaluation.saving import saving

@@ -61,8 +61,8 @@ def predict(
     if (pan or columns) and file in (None, _STDIN):
         raise CorpusError("--pan and --column need a FILE, such as PAN's test folder.")
 
+    from corpus.compute.parallel import scheduler
     from corpus.database import Database
-    from corpus.parallel import scheduler
 
     from .. import display, inputs, prediction
     from ..model_file import load_model

@@ -46,8 +46,8 @@ def train(
     """
     from dataclasses import asdict
 
+    from corpus.compute.parallel import scheduler
     from corpus.database import Database
-    from corpus.parallel import scheduler
 
     from .. import training
     from ..display import describe

@@ -9,9 +9,9 @@ import numpy as np
 from corpus.database import Database
 from corpus.documents import load_documents
 from corpus.errors import CorpusError
+from corpus.output.tables import Table
 from corpus.selection import MIXED_TOPIC, Document, Selection
 from corpus.splits import Split, in_domain_split
-from corpus.tables import Table
 
 from ..features.batch import Batch
 from .answers import Answers

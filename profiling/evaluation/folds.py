@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
-from corpus.parallel import spread
+from corpus.compute.parallel import spread
 
 from ..features.batch import Batch
 from ..models import make_model

@@ -6,8 +6,8 @@ from statistics import fmean, stdev
 import numpy as np
 
 from corpus.database import Database
+from corpus.output.tables import Table
 from corpus.selection import Selection
-from corpus.tables import Table
 
 from ..features.batch import Array
 from ..features.language import main_language

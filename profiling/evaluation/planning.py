@@ -6,7 +6,7 @@ from dataclasses import replace
 from corpus.database import Database
 from corpus.documents import load_documents, load_train_test, resolve
 from corpus.errors import CorpusError
-from corpus.manifest import read_earlier
+from corpus.exporting.manifest import read_earlier
 from corpus.selection import Document, Selection
 from corpus.splits import Earlier, Split, cv_splits, in_domain_split, out_domain_splits
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from corpus.tables import Cell, Table
+from corpus.output.tables import Cell, Table
 
 from .metrics import confusion
 from .results import Result, by_experiment

@@ -6,8 +6,8 @@ from importlib.metadata import version
 from typing import Any
 
 from corpus.database import Database
-from corpus.parsing import require_model
 from corpus.selection import Selection
+from corpus.text.parsing import require_model
 
 from ..features.language import main_language
 from ..models import model_class

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from corpus.database import Database
-from corpus.outputs import staged
-from corpus.releases import record_release
-from corpus.spreadsheets import write_sheet
+from corpus.forgetting.releases import record_release
+from corpus.output.spreadsheets import write_sheet
+from corpus.output.staging import staged
 
 from .metrics import confusion
 from .report import Evaluation, title

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from corpus.language import UNDETERMINED, detect_language
 from corpus.selection import Document
+from corpus.text.language import UNDETERMINED, detect_language
 
 
 def main_language(documents: Iterable[Document]) -> str:

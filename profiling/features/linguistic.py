@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from corpus.parsing import Token, parse
 from corpus.selection import Document
+from corpus.text.parsing import Token, parse
 
 from .batch import Matrix
 from .ngrams import Ngrams

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from corpus.progress import track
+from corpus.output.progress import track
 from corpus.selection import Document
 
 from .batch import Array, Matrix

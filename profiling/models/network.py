@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from transformers import get_scheduler
 
-from corpus.encoder import load_model, precision
+from corpus.embeddings.encoder import load_model, precision
 from corpus.errors import CorpusError
-from corpus.progress import track
+from corpus.output.progress import track
 
 from ..features.batch import Array, Batch
 

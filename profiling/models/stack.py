@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from corpus.ages import AgeRange
-from corpus.progress import track
+from corpus.output.progress import track
 
 from ..features.batch import Array, Batch, View
 from ..features.ngrams import Ngrams

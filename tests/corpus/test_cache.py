@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from corpus import cache
+from corpus.compute import cache
+from corpus.compute.parallel import scheduler, spread
 from corpus.errors import CorpusError
-from corpus.parallel import scheduler, spread
 
 
 @pytest.fixture(autouse=True)

@@ -9,9 +9,9 @@ from functools import partial
 import pytest
 from distributed import LocalCluster
 
-from corpus import cache, parallel
+from corpus.compute import cache, parallel
+from corpus.compute.parallel import scheduler
 from corpus.errors import CorpusError
-from corpus.parallel import scheduler
 
 
 def cluster(workers):

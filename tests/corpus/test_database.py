@@ -8,8 +8,8 @@ from sqlalchemy import func, insert, select, text
 from sqlalchemy.exc import IntegrityError
 
 from corpus.database import SCHEMA_REVISION, Database
+from corpus.database.schema import metadata, settings, sources
 from corpus.errors import CorpusError
-from corpus.schema import metadata, settings, sources
 
 
 def test_migrations_make_exactly_the_models(any_db):

@@ -4,10 +4,10 @@ import pytest
 from sqlalchemy import update
 
 from corpus.database import Database
+from corpus.database.schema import authors
 from corpus.documents import load_documents, load_train_test, whole_corpus
-from corpus.duplicates import Signatures
+from corpus.documents.duplicates import Signatures
 from corpus.errors import CorpusError
-from corpus.schema import authors
 from corpus.selection import Selection
 from tests.invented import load, people, prose
 

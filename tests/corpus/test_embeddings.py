@@ -30,7 +30,7 @@ def cosines(first, second):
 
 
 def test_vectors_match_the_stock_ones_and_loading_needs_no_network(default_encoder, monkeypatch):
-    from corpus.encoder import load_model
+    from corpus.embeddings.encoder import load_model
 
     attempts = []
     monkeypatch.setattr("socket.socket.connect", lambda *address: attempts.append(address))

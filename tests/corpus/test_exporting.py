@@ -13,12 +13,12 @@ from corpus.database import Database
 from corpus.documents import load_documents, whole_corpus
 from corpus.errors import CorpusError
 from corpus.exporting import Shape, export
+from corpus.exporting.writers import FORMATS
 from corpus.forgetting import forget
 from corpus.importing import import_files
-from corpus.parsing import require_model
 from corpus.selection import Selection
 from corpus.splits import SIDES, in_domain_split
-from corpus.writers import FORMATS
+from corpus.text.parsing import require_model
 from tests.conftest import unavailable
 from tests.invented import corpus, load, people, prose, read_jsonl, write_jsonl
 

@@ -3,13 +3,13 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select, text
 
-from corpus import cache, purging
+from corpus.compute import cache
+from corpus.database.schema import posts
 from corpus.errors import CorpusError
 from corpus.exporting import Shape, export
-from corpus.forgetting import forget
+from corpus.forgetting import forget, purging
+from corpus.forgetting.releases import record_release
 from corpus.importing import import_files
-from corpus.releases import record_release
-from corpus.schema import posts
 from corpus.selection import Selection
 from tests.invented import column, corpus, load, people, prose
 

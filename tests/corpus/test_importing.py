@@ -3,10 +3,10 @@ import json
 import pytest
 from sqlalchemy import select
 
+from corpus.database.schema import authors, labels, metadata, posts
+from corpus.database.sources import choose_sources
 from corpus.errors import CorpusError
 from corpus.ingest import Rules
-from corpus.schema import authors, labels, metadata, posts
-from corpus.sources import choose_sources
 from tests.invented import column, corpus, load, people, write_jsonl
 
 

@@ -4,13 +4,12 @@ import langdetect
 import pytest
 from sqlalchemy import insert
 
-from corpus import language
 from corpus.ages import AgeRange, age_classes, age_on
+from corpus.database.schema import authors, drops, forums, posts
+from corpus.database.sources import ensure_source
 from corpus.errors import CorpusError
 from corpus.ingest import Author, Post, Rules, ingest
-from corpus.schema import authors, drops, forums, posts
-from corpus.sources import ensure_source
-from corpus.text import clean, count_words
+from corpus.text import clean, count_words, language
 from tests.invented import column, prose
 
 ADA = Author(1, date(1990, 6, 15), "female")

@@ -5,11 +5,11 @@ import pytest
 from sqlalchemy import delete, insert, select, update
 
 from corpus.database import Database
+from corpus.database.schema import authors, labels, posts, predictions, releases
 from corpus.documents import load_documents
 from corpus.errors import CorpusError
 from corpus.labelling import Sampled, apply_sheets, sample_sheet
 from corpus.labelling.agreement import agreement
-from corpus.schema import authors, labels, posts, predictions, releases
 from corpus.selection import Selection
 from tests.invented import column, corpus, load, people, prose
 

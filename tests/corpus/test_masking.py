@@ -3,7 +3,7 @@ import re
 import pytest
 
 from corpus.masking import PLACEHOLDERS, Masker
-from corpus.nicknames import remember_nicknames
+from corpus.masking.remembering import remember_nicknames
 from corpus.readers import read_records
 
 NICKNAMES = ["Gattonero77", "~Lord_Drakko~", "Luna", "casa", "Allora", "Il Conte", "user", "Zaffy"]

@@ -1,8 +1,8 @@
 import pytest
 
-from corpus import parsing
 from corpus.errors import CorpusError
-from corpus.parsing import parse, require_model, sentences
+from corpus.text import parsing
+from corpus.text.parsing import parse, require_model, sentences
 from tests.conftest import unavailable
 
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from corpus.errors import CorpusError
+from corpus.output.spreadsheets import write_sheet
 from corpus.readers import read_records, tables
-from corpus.readers.dates import DAY_FIRST, MONTH_FIRST, parse_date
-from corpus.spreadsheets import write_sheet
 from corpus.text import clean
+from corpus.text.dates import DAY_FIRST, MONTH_FIRST, parse_date
 from tests.invented import write_jsonl
 
 CLEAN = (

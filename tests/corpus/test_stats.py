@@ -5,9 +5,9 @@ import pytest
 from scrapy import Selector
 from sqlalchemy import update
 
+from corpus.database.schema import authors
 from corpus.errors import CorpusError
 from corpus.ingest import Rules
-from corpus.schema import authors
 from corpus.stats import Count, corpus_stats
 from corpus.stats.measures import association, concentration
 from corpus.stats.report import write_report

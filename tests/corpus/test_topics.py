@@ -4,9 +4,9 @@ import json
 import pytest
 from sqlalchemy import insert, update
 
+from corpus.database.schema import authors, forums, threads
 from corpus.errors import CorpusError
 from corpus.masking import Masker
-from corpus.schema import authors, forums, threads
 from corpus.topics import (
     apply_review,
     forum_topics,

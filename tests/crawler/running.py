@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import select
 
 from corpus.database import Database
-from corpus.schema import authors, forums, posts
+from corpus.database.schema import authors, forums, posts
 from crawler.practice.model import Kept
 
 _FORKS = multiprocessing.get_context("forkserver")

@@ -8,11 +8,11 @@ import pytest
 from sqlalchemy import func, select
 
 from corpus.addresses import profile_identity
-from corpus.crawl_state import completeness
 from corpus.database import Database
+from corpus.database.crawl_state import completeness
+from corpus.database.schema import authors, drops, forums, frontier, metadata, posts, threads
 from corpus.masking import Masker
 from corpus.readers import read_records
-from corpus.schema import authors, drops, forums, frontier, metadata, posts, threads
 from crawler.kinds import Kind
 from crawler.practice import faults, invent_network, network_from_records
 from crawler.practice.wording import forum_time

@@ -17,7 +17,7 @@ from sqlalchemy import func, select
 
 from corpus.commands import main
 from corpus.database import Database
-from corpus.schema import authors, crawls, drops, nicknames, profiles, threads
+from corpus.database.schema import authors, crawls, drops, nicknames, profiles, threads
 from crawler.kinds import Kind
 from crawler.practice import faults, invent_network
 from tests.conftest import unavailable

@@ -7,8 +7,8 @@ import pytest
 from sqlalchemy import func, select, update
 
 from corpus.database import Database
+from corpus.database.schema import authors, drops, profiles
 from corpus.documents import whole_corpus
-from corpus.schema import authors, drops, profiles
 from corpus.selection import Selection
 from crawler.kinds import Kind
 from crawler.practice import faults

@@ -8,9 +8,9 @@ from author_profiling.evaluation import Design
 from author_profiling.evaluation.age_paper import choose_topics
 from author_profiling.features import linguistic
 from author_profiling.models import make_model
-from corpus import parsing
 from corpus.errors import CorpusError
 from corpus.selection import Document
+from corpus.text import parsing
 from tests.conftest import unavailable
 
 from .invented import add, aged_rows, profile_json, refusal

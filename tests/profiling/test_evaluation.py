@@ -12,7 +12,7 @@ from author_profiling.evaluation import Design, evaluate
 from author_profiling.models.svm import NgramSvm
 from corpus.commands import main as corpus
 from corpus.database import Database
-from corpus.schema import release_authors
+from corpus.database.schema import release_authors
 from corpus.selection import Selection
 
 from .invented import add, aged_rows, ironic_rows, profile, profile_json, refusal

@@ -13,10 +13,10 @@ from author_profiling.evaluation import Design, evaluate
 from author_profiling.model_file import load_model
 from corpus.commands import main as corpus_program
 from corpus.database import Database
+from corpus.database.schema import authors, labels, posts, predictions, sources
 from corpus.importing import import_files
-from corpus.schema import authors, labels, posts, predictions, sources
+from corpus.output.spreadsheets import write_sheet
 from corpus.selection import Selection
-from corpus.spreadsheets import write_sheet
 
 from .invented import (
     WORDS_OF_IRONY,

@@ -6,7 +6,7 @@ from sklearn import metrics as reference
 from author_profiling.evaluation import metrics
 from author_profiling.evaluation.answers import Answers
 from author_profiling.evaluation.folds import recalibrated
-from corpus.tables import Table
+from corpus.output.tables import Table
 
 
 def answers(truth, predicted, author=None, scores=None):

@@ -14,7 +14,7 @@ from sqlalchemy import select
 from author_profiling import training
 from author_profiling.model_file import TrainedModel, load_model, save_model
 from corpus.database import Database
-from corpus.schema import release_authors
+from corpus.database.schema import release_authors
 from corpus.selection import Selection
 
 from .invented import WORDS_OF_AGE, add, aged_rows, post, profile, profile_json, refusal, write_rows

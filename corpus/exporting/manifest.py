@@ -1,0 +1,87 @@
+"""An export's manifest: how it was made, what it holds, and who is on which side."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import select
+
+from ..database import Database
+from ..database.schema import forgotten
+from ..errors import CorpusError
+from ..readers.files import open_text
+from ..splits import Earlier
+
+MANIFEST = "manifest.json"
+STATEMENT = "README.md"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    """It holds no time of day and no path, so a repeated export is the same to the byte."""
+
+    forumcorpus: str  # the version
+    database: str  # tells whether two exports share their pseudonyms
+    format: str
+    split: str
+    unit: str
+    seed: int
+    options: dict[str, Any]
+    fold: int
+    folds: int
+    test_topics: list[str]
+    counts: dict[str, dict[str, Any]]  # by side
+    authors_left_out: dict[str, int]
+    crawl: dict[str, Any] | None
+    checksums: dict[str, str]
+    sides: dict[str, list[str]]  # pseudonyms, with those of earlier releases
+
+    def save(self, folder: Path) -> None:
+        text = json.dumps(vars(self), ensure_ascii=False, indent=1) + "\n"
+        (folder / MANIFEST).write_text(text, encoding="utf-8", newline="\n")
+
+    @classmethod
+    def load(cls, path: Path) -> "Manifest":
+        """Read a manifest, or the one in the folder `path`."""
+        path = path / MANIFEST if path.is_dir() else path
+        try:
+            with open_text(path) as file:
+                fields = json.load(file)
+            return cls(**{name: fields[name] for name in cls.__annotations__})
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            raise CorpusError(
+                f"{path} is missing or is not a whole manifest. Name a folder that `corpus export` "
+                f"wrote, or its {MANIFEST}."
+            ) from None
+
+
+def fingerprint(db: Database) -> str:
+    return db.key.pseudonym("", "", "database")
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def checksums(folder: Path) -> dict[str, str]:
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {path.relative_to(folder).as_posix(): checksum(path) for path in files}
+
+
+def read_earlier(db: Database, path: Path, split: str) -> Earlier:
+    """What an earlier export of this database settled, for another `split` of the same kind."""
+    manifest = Manifest.load(path)
+    if manifest.database != fingerprint(db):
+        raise CorpusError(
+            f"{path} comes from another database, whose pseudonyms differ. Use that database, "
+            "or leave out --splits-from."
+        )
+    if manifest.split != split:
+        raise CorpusError(f"{path} was made with --split {manifest.split}. Use the same again.")
+    with db.read() as connection:
+        gone = set(connection.scalars(select(forgotten.c.pseudonym)))
+    sides = {name: side for side, names in manifest.sides.items() for name in set(names) - gone}
+    return Earlier(sides, tuple(manifest.test_topics))

@@ -1,0 +1,68 @@
+"""CoNLL-U: a document is a `newdoc`, and a post a `newpar`."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from ...readers.files import read_lines
+from ...selection import Document
+from ...text.parsing import Token
+from .base import Content, Format, WrittenPost, age_group, create
+from .tokens import sentence_text, tokenised
+
+
+def _write(path: Path, documents: Iterable[Document], content: Content) -> None:
+    with create(path) as file:
+        for name, document, posts in tokenised(documents, annotate=content.annotate):
+            about = {
+                "newdoc id": name,
+                "author": document.author,
+                "age_group": age_group(document),
+                "gender": document.gender,
+                "topic": document.topic and " ".join(document.topic.split()),
+                "irony": None if document.irony is None else str(int(document.irony)),
+            }
+            file.writelines(f"# {key} = {value}\n" for key, value in about.items() if value)
+            for post_number, post in enumerate(posts, 1):
+                file.write("# newpar\n")
+                for number, sentence in enumerate(post, 1):
+                    file.write(f"# sent_id = {name}-{post_number}-{number}\n")
+                    file.write(f"# text = {sentence_text(sentence)}\n")
+                    file.writelines(_line(place, token) for place, token in enumerate(sentence, 1))
+                    file.write("\n")
+
+
+def _line(place: int, token: Token) -> str:
+    head = str(place + token.head if token.head else 0) if token.dependency else ""
+    columns = (
+        str(place),
+        token.form,
+        token.lemma,
+        token.pos,
+        token.tag,
+        "|".join(sorted(token.morphology.split("|"), key=str.lower)),
+        head,
+        token.dependency.lower(),
+        "",
+        "" if token.space_after else "SpaceAfter=No",
+    )
+    return "\t".join(column or "_" for column in columns) + "\n"
+
+
+def _read(path: Path) -> Iterator[WrittenPost]:
+    about: dict[str, str] = {}
+    sentences: list[str] = []
+    for line in chain(read_lines(path), ["# newpar"]):
+        key, _, value = line.rstrip("\n").partition(" = ")
+        if key in ("# newdoc id", "# newpar") and sentences:
+            yield WrittenPost(about.get("# author", ""), about.get("# topic"), " ".join(sentences))
+            sentences = []
+        if key == "# newdoc id":
+            about = {}
+        elif key == "# text":
+            sentences.append(value)
+        elif key.startswith("#"):
+            about[key] = value
+
+
+CONLLU = Format("{side}.conllu", _write, _read)

@@ -1,0 +1,101 @@
+"""JSON Lines, CSV and Parquet: one row a document, with the same columns."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from ...database import batches
+from ...output.spreadsheets import write_csv
+from ...readers.objects import jsonl_rows, parquet_rows
+from ...readers.records import Rows
+from ...readers.tables import read_table
+from ...selection import POST_SEPARATOR, Document
+from .base import Content, Format, WrittenPost, create
+
+# With their Arrow types; `age` is a number where every age is exact.
+_COLUMNS = {
+    "author": "string",
+    "text": "string",
+    "age": "string",
+    "age_class": "string",
+    "gender": "string",
+    "topic": "string",
+    "lang": "string",
+    "source": "string",
+    "year": "int32",
+    "irony": "bool",
+    "predicted_irony_score": "float64",
+    "predicted_irony_model": "string",
+    "post_lengths": "string",
+}
+_ROW_GROUP = 1000
+
+
+def _row(document: Document, content: Content) -> dict[str, object]:
+    age = document.age and (document.age.low if content.exact_ages else str(document.age))
+    values = (
+        document.author,
+        document.text,
+        age,
+        document.age_class,
+        document.gender,
+        document.topic,
+        document.lang,
+        document.source,
+        document.year,
+        document.irony,
+        *(document.predicted_irony or (None, None)),
+        " ".join(str(len(post)) for post in document.posts),
+    )
+    return dict(zip(_COLUMNS, values, strict=True))
+
+
+def _write_jsonl(path: Path, documents: Iterable[Document], content: Content) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    with create(path) as file:
+        file.writelines(encode(_row(document, content)) + "\n" for document in documents)
+
+
+def _write_csv(path: Path, documents: Iterable[Document], content: Content) -> None:
+    write_csv(path, list(_COLUMNS), (list(_row(d, content).values()) for d in documents))
+
+
+def _write_parquet(path: Path, documents: Iterable[Document], content: Content) -> None:
+    import pyarrow
+    import pyarrow.parquet
+
+    schema = pyarrow.schema(_COLUMNS | ({"age": "int32"} if content.exact_ages else {}))
+    with pyarrow.parquet.ParquetWriter(path, schema, write_page_index=True) as writer:
+        for batch in batches((_row(document, content) for document in documents), _ROW_GROUP):
+            writer.write_table(pyarrow.Table.from_pylist(batch, schema))
+
+
+def _csv_rows(path: Path) -> Rows:
+    return ((str(line), row) for line, row in read_table(path, ["text"]))
+
+
+def _reader(rows: Callable[[Path], Rows]) -> Callable[[Path], Iterator[WrittenPost]]:
+    def read(path: Path) -> Iterator[WrittenPost]:
+        for _, row in rows(path):
+            for text in _posts(row.get("text", ""), row.get("post_lengths", "")):
+                yield WrittenPost(row.get("author", ""), row.get("topic") or None, text)
+
+    return read
+
+
+def _posts(text: str, lengths: str) -> Iterator[str]:
+    """The posts that a document joins. Text that the lengths do not cover is cut at blank lines."""
+    start = 0
+    for length in map(int, re.findall(r"\d+", lengths)):
+        end = start + length
+        if end != len(text) and not text.startswith(POST_SEPARATOR, end):
+            break
+        yield text[start:end]
+        start = end + len(POST_SEPARATOR)
+    yield from filter(None, text[start:].split(POST_SEPARATOR))
+
+
+JSONL = Format("{side}.jsonl", _write_jsonl, _reader(jsonl_rows))
+CSV = Format("{side}.csv", _write_csv, _reader(_csv_rows))
+HUGGING_FACE = Format("data/{side}-00000-of-00001.parquet", _write_parquet, _reader(parquet_rows))

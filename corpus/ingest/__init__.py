@@ -1,0 +1,187 @@
+"""The one way in, for crawled and imported posts alike."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, insert, update
+
+from ..ages import OLDEST, AgeRange, age_on
+from ..database import batches
+from ..database.schema import drops, labels, posts
+from ..database.sources import IMPORTED
+from ..text import MAX_POST_CHARACTERS, clean, count_words, language, text_hash
+from .author_language import refresh_author_languages
+from .identity import Identities, Row
+
+ALREADY_STORED = "already_stored"
+
+_GROUP = ("source_id", "reason", "age_min", "age_max", "gender")
+_ADD_DROPS = (
+    update(drops)
+    .where(*(drops.c[name].is_not_distinct_from(bindparam(f"of_{name}")) for name in _GROUP))
+    .values(posts=drops.c.posts + bindparam("count"))
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Author:
+    """A row of `authors`, as far as ingest needs it."""
+
+    id: int
+    birth_date: date | None = None
+    gender: str | None = None
+
+
+@dataclass(slots=True)
+class Post:
+    """A post on its way in.
+
+    `author` is a stored author, or else the reason why the writer is not kept, such as `guest`.
+    `text` is never looked at in that case, so a caller need not extract it.
+    """
+
+    author: Author | str
+    text: str = field(default="", repr=False)
+    forum_id: int | None = None
+    platform_id: int | None = None
+    thread_id: int | None = None
+    position: int | None = None
+    posted_at: datetime | None = None
+    age: AgeRange | None = None  # else worked out from the birth date
+    irony: bool | None = None
+    origin: str = ""  # file and line, for a refusal
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a post needs to be kept. With `min_age`, that includes a known age."""
+
+    min_words: int = 0
+    min_age: int | None = None
+    append: bool = False  # an import may bring other posts by authors whom its source holds
+
+
+@dataclass
+class Tally:
+    """What became of the posts seen: each was stored, or dropped for one reason."""
+
+    stored: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def seen(self) -> int:
+        return self.stored + self.dropped.total()
+
+
+def ingest(connection: Connection, source_id: int, incoming: Iterable[Post], rules: Rules) -> Tally:
+    """Store the posts that pass `rules` and are new, inside the caller's transaction.
+
+    Drops are added to the database's funnel, except `already_stored`, which only the tally has.
+    """
+    tally = Tally()
+    identities = Identities(connection, append=rules.append)
+    funnel: Counter[tuple[str, AgeRange | None, str | None]] = Counter()
+    with_short_posts: set[int] = set()
+    for batch in batches(iter(incoming)):
+        rows = []
+        for post in batch:
+            if isinstance(post.author, str):
+                funnel[post.author, None, None] += 1
+                continue
+            age = _age(post, post.author)
+            text = clean(post.text)
+            words = count_words(text)
+            if reason := _objection(age, text, words, rules):
+                funnel[reason, age, post.author.gender] += 1
+            else:
+                rows.append(_row(post, post.author, age, text, words))
+        fresh = identities.new_rows(rows)
+        _store(connection, fresh)
+        with_short_posts.update(row["author_id"] for row in fresh if row["lang"] is None)
+        tally.stored += len(fresh)
+        tally.dropped += Counter({ALREADY_STORED: len(rows) - len(fresh)})
+    for (reason, age, gender), count in funnel.items():
+        tally.dropped[reason] += count
+        count_drops(connection, source_id, reason, count, age=age, gender=gender)
+    refresh_author_languages(connection, sorted(with_short_posts))
+    return tally
+
+
+def count_drops(
+    connection: Connection,
+    source_id: int,
+    reason: str,
+    count: int,
+    *,
+    age: AgeRange | None = None,
+    gender: str | None = None,
+) -> None:
+    """Add `count` posts to the funnel."""
+    low, high = age or (None, None)
+    group = dict(zip(_GROUP, (source_id, reason, low, high, gender), strict=True))
+    wanted = {f"of_{name}": value for name, value in group.items()}
+    if not connection.execute(_ADD_DROPS, {**wanted, "count": count}).rowcount:
+        connection.execute(insert(drops), {**group, "posts": count})
+
+
+def _age(post: Post, author: Author) -> AgeRange | None:
+    if post.age or not (author.birth_date and post.posted_at):
+        return post.age
+    years = age_on(post.posted_at, author.birth_date)
+    return AgeRange(years, years) if 0 <= years <= OLDEST else None
+
+
+def _objection(age: AgeRange | None, text: str, words: int, rules: Rules) -> str | None:
+    if rules.min_age is not None:
+        if age is None:
+            return "no_age"
+        if age.low < rules.min_age:
+            return "under_age"
+    if words < rules.min_words:
+        return "too_short"
+    if len(text) > MAX_POST_CHARACTERS:
+        return "too_long"
+    return None if text else "empty"
+
+
+def _row(post: Post, author: Author, age: AgeRange | None, text: str, words: int) -> Row:
+    return {
+        "author_id": author.id,
+        "forum_id": post.forum_id,
+        "platform_id": post.platform_id,
+        "thread_id": post.thread_id,
+        "position": post.position,
+        "posted_at": post.posted_at,
+        "age_min": age and age.low,
+        "age_max": age and age.high,
+        "words": words,
+        "text_hash": text_hash(text),
+        "text": text,
+        "irony": post.irony,
+        "origin": post.origin,
+    }
+
+
+def _store(connection: Connection, rows: Sequence[Row]) -> None:
+    if not rows:
+        return
+    for row in rows:
+        del row["origin"]
+        long_enough = row["words"] >= language.MIN_WORDS
+        row["lang"] = language.detect_language(row["text"]) if long_enough else None
+    ironies = [row.pop("irony") for row in rows]
+    if all(irony is None for irony in ironies):
+        connection.execute(insert(posts), rows)
+        return
+    with_ids = insert(posts).returning(posts.c.id, sort_by_parameter_order=True)
+    given: list[dict[str, Any]] = [
+        {"author_id": row["author_id"], "post_id": post_id, "value": irony}
+        for row, irony, post_id in zip(
+            rows, ironies, connection.scalars(with_ids, rows), strict=True
+        )
+        if irony is not None
+    ]
+    connection.execute(insert(labels).values(task="irony", given_by=IMPORTED), given)

@@ -1,0 +1,1 @@
+"""What commands show and save: progress, tables, spreadsheets and staged files."""

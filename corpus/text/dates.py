@@ -1,0 +1,68 @@
+"""Dates in users' files. Day and month are never told apart by guessing."""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import date, datetime
+
+from .months import MONTHS
+
+DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+
+_TIME = r"(?:[, t]+(\d\d?)[:.](\d\d)(?:[:.](\d\d))?\s*([ap]m)?)?"
+_DATE = re.compile(rf"(\w+)[-/., ]+(\w+)[-/., ]+(\d{{4}}|\d\d?){_TIME}")
+# Weekdays, ordinal endings and Spanish "de" say nothing.
+_FILLER = re.compile(r"^(?:\w+day|\w+dì|sabato|domenica),? |(?<=\d)(?:st|nd|rd|th|°|º)|\bde ")
+
+
+def parse_date(cell: str, order: Callable[[], str | None]) -> datetime:
+    """Read ISO, numeric or spelled-out dates. `order` is asked only about numeric ones."""
+    try:
+        return datetime.fromisoformat(cell).replace(tzinfo=None)
+    except ValueError:
+        match = _DATE.fullmatch(_FILLER.sub("", cell.lower()))
+    if not match:
+        raise _not_a_date(cell)
+    first, second, third, hour, minute, seconds, meridiem = match.groups()
+    if first.isdigit() and len(first) == len("2020"):
+        year, month, day = first, second, third
+    elif first in MONTHS or (second not in MONTHS and _month_first(cell, first, second, order())):
+        month, day, year = first, second, third
+    else:
+        day, month, year = first, second, third
+    hours = int(hour) % 12 + 12 * (meridiem == "pm") if meridiem else int(hour or 0)
+    try:
+        day_start = datetime(_full_year(year), MONTHS.get(month) or int(month), int(day))
+        return day_start.replace(hour=hours, minute=int(minute or 0), second=int(seconds or 0))
+    except (ValueError, OverflowError):
+        raise _not_a_date(cell) from None
+
+
+def order_shown_by(cells: Iterable[str]) -> str | None:
+    """The order that the first telling date, such as 25/3/2020, is written in."""
+    for cell in cells:
+        if match := re.match(r"\s*(\d\d?)[-/. ]+(\d\d?)[-/. ]", cell):
+            first, second = (int(part) > 12 for part in match.groups())
+            if first != second:
+                return DAY_FIRST if first else MONTH_FIRST
+    return None
+
+
+def _month_first(cell: str, first: str, second: str, order: str | None) -> bool:
+    if order is None and first != second and first.isdigit() and second.isdigit():
+        raise ValueError(
+            f"nothing in the file shows whether {cell!r} has the day or the month first; "
+            f"pass --dates {DAY_FIRST} or --dates {MONTH_FIRST}"
+        )
+    return order == MONTH_FIRST
+
+
+def _full_year(digits: str) -> int:
+    """Two digits mean the latest such year that is not in the future."""
+    this_year = date.today().year
+    return int(digits) if len(digits) > 2 else this_year - (this_year - int(digits)) % 100
+
+
+def _not_a_date(cell: str) -> ValueError:
+    return ValueError(
+        f"{cell!r} is not a whole date, or not in the file's order; write it like 2020-03-25"
+    )
