@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sqlalchemy import BigInteger, Connection, Text, cast, func, select
 
 from ..ages import AgeRange
-from ..database.schema import authors, forums, posts, sources
+from ..database.schema import POST_IS_SHOWN, authors, forums, posts, sources
 from ..text.language import UNDETERMINED
 from .shuffling import shuffle_key
 
@@ -53,7 +53,7 @@ def read_cells(
     cell = posts.c["author_id", "forum_id", "age_min", "age_max", "lang"]
     query: Any = (
         select(*cell, func.sum(posts.c.words), func.aggregate_strings(cast(ticket, Text), ","))
-        .where(posts.c.author_id.in_(select(authors.c.id).where(present)))
+        .where(posts.c.author_id.in_(select(authors.c.id).where(present)), POST_IS_SHOWN)
         .group_by(*cell)
     )
     cells = defaultdict(list)

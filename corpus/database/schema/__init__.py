@@ -1,11 +1,13 @@
 """The tables. Only `migrations/` creates or changes them; a test keeps the two in step."""
 
 from .content import (
+    POST_IS_SHOWN,
     authors,
     drops,
     forums,
     labels,
     metadata,
+    missing_posts,
     posts,
     predictions,
     settings,
@@ -16,6 +18,7 @@ from .crawl import crawl_forums, crawls, frontier, profiles, seen_posts
 from .privacy import forgotten, nicknames, release_authors, releases
 
 __all__ = [
+    "POST_IS_SHOWN",
     "authors",
     "crawl_forums",
     "crawls",
@@ -25,6 +28,7 @@ __all__ = [
     "frontier",
     "labels",
     "metadata",
+    "missing_posts",
     "nicknames",
     "posts",
     "predictions",

@@ -17,6 +17,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     false,
+    select,
     text,
 )
 
@@ -123,6 +124,17 @@ posts = Table(
         "ix_posts_cell", "author_id", "forum_id", "age_min", "age_max", "lang", "words", "text_hash"
     ),
 )
+
+# Posts that the site no longer shows. A later crawl erases them, unless it finds them again.
+missing_posts = Table(
+    "missing_posts",
+    metadata,
+    Column("post_id", Integer, ForeignKey("posts.id", ondelete="CASCADE"), primary_key=True),
+    Column("missed_at", DateTime, nullable=False),
+)
+
+# Whatever leaves the database or is counted must pass this, and be by an author not `withdrawn`.
+POST_IS_SHOWN = posts.c.id.not_in(select(missing_posts.c.post_id))
 
 drops = Table(
     "drops",

@@ -1,0 +1,1 @@
+"""A linguist's questions: keywords, frequencies and concordances."""
