@@ -4,13 +4,19 @@ import re
 from itertools import filterfalse
 
 from ..database import Database
+from .ages import STATED_AGE, stated_ages
+from .births import birth_rules
 from .contacts import CONTACTS
-from .introductions import BIRTH_DATES, STATED_AGES
 from .names import NAMES
 from .nicknames import NicknameMask
-from .patterns import PLACEHOLDERS
+from .replacing import replace
+from .rules import PLACEHOLDERS
+from .scanning import Scanner
 
-__all__ = ["PLACEHOLDERS", "Masker"]
+__all__ = ["MASKING_VERSION", "PLACEHOLDERS", "Masker", "stated_ages"]
+
+# Raised whenever any text would be masked differently, so that caches can tell.
+MASKING_VERSION = 2
 
 _TOKENS_REMEMBERED = 300_000
 
@@ -19,22 +25,31 @@ class Masker:
     """Replaces personal details with placeholders. With `db`, its members' nicknames too.
 
     >>> Masker().mask("Mi chiamo Ada, ho 25 anni: ada@example.org")
-    'Mi chiamo [NAME], ho [AGE] anni: [EMAIL]'
+    'Mi chiamo [NAME]: [EMAIL]'
     """
 
     def __init__(self, db: Database | None = None, *, keep_stated_ages: bool = False) -> None:
-        self._patterns = (
-            *BIRTH_DATES,
-            *CONTACTS,
-            *NAMES,
-            *(() if keep_stated_ages else STATED_AGES),
-        )
+        self._patterns = (*CONTACTS, *NAMES)
+        self._keep_stated_ages = keep_stated_ages
+        self._statements = _statement_scanner(keep_stated_ages)
         self._any_cue = re.compile("|".join(pattern.cue.pattern for pattern in self._patterns))
         self._nicknames = NicknameMask(db) if db else None
         self._plain_tokens: set[str] = set()
         self._cues: dict[str, int] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_statements": None, "_plain_tokens": set(), "_cues": {}}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._statements = _statement_scanner(self._keep_stated_ages)
+
     def mask(self, text: str) -> str:
+        text = self._mask_details(text)
+        spans = self._statements.spans(text)
+        return replace(text, spans) if spans else text
+
+    def _mask_details(self, text: str) -> str:
         cues = self._cues_in(text)
         if not cues:
             return text
@@ -65,3 +80,8 @@ class Masker:
         else:
             self._plain_tokens.add(token)
         return cues
+
+
+def _statement_scanner(keep_stated_ages: bool) -> Scanner:
+    births = birth_rules(removing=not keep_stated_ages)
+    return Scanner(births if keep_stated_ages else [*births, STATED_AGE])

@@ -7,7 +7,6 @@ Misspelled and shortened nicknames are missed.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 
 from sqlalchemy import select
 
@@ -30,7 +29,7 @@ _ADDRESSED = re.compile(r" *(?:[,:\n]|$|(?:[mtc]i |non )?(?:ha|hai|sei|dice)\b)"
 
 class NicknameMask:
     def __init__(self, db: Database) -> None:
-        self._digest = lru_cache(maxsize=1 << 17)(db.key.digest)
+        self._digest = db.key.digest
         self._digests = set()
         self._shapes: dict[int, tuple[tuple[int, int], ...]] = defaultdict(tuple)
         with db.read() as connection:

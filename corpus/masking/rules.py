@@ -1,0 +1,71 @@
+"""Placeholders, and the rules that say where they go."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import regex
+
+EMAIL = "[EMAIL]"
+URL = "[URL]"
+PHONE = "[PHONE]"
+IBAN = "[IBAN]"
+FISCAL_CODE = "[FISCAL_CODE]"
+ADDRESS = "[ADDRESS]"
+USER = "[USER]"
+NAME = "[NAME]"
+BIRTH_DATE = "[BIRTH_DATE]"
+PLACEHOLDERS = (EMAIL, URL, PHONE, IBAN, FISCAL_CODE, ADDRESS, USER, NAME, BIRTH_DATE)
+# What stands in for a statement of age or birth: nothing, since any mark would be a clue to age.
+REMOVED = ""
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    placeholder: str
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`find(text, start, end)` judges the surroundings of one cue.
+
+    A cue is a word that `is_cue` accepts, or a match of `cue` in a token that is more than a word.
+    `find` looks a bounded distance beyond the spans it returns, which keeps masking linear.
+    """
+
+    find: Callable[[str, int, int], Iterable[Span]]
+    is_cue: Callable[[str], object] | None = None
+    cue: str | None = None
+
+
+class Pattern:
+    """A regular expression that ignores case and may look behind by any length.
+
+    It is compiled when first used, as one sentence needs few of them.
+    """
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+
+    @cached_property
+    def at(self) -> Callable[[str, int], regex.Match[str] | None]:
+        """Match at a position of a text."""
+        import regex
+
+        return regex.compile(self._source, regex.IGNORECASE).match  # type: ignore[no-any-return]
+
+
+def after(lead: str) -> Pattern:
+    """A pattern that matches where `lead`, which starts at a word's edge, has just ended."""
+    return Pattern(rf"(?<=(?<!\w)(?P<lead>{lead}))")
+
+
+def one_of(words: str) -> Callable[[str], bool]:
+    """A test for these lower-case words, in any case."""
+    known = frozenset(words.split())
+    return lambda word: word.lower() in known

@@ -1,0 +1,53 @@
+"""Text as a reader sees it. Rules read that; the masks go into the text as it was written."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+
+from .rules import Span
+
+# Soft hyphens, zero-width and direction marks, variation selectors and tags.
+_INVISIBLE = (
+    "\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+    "\U000e0000-\U000e007f"
+)
+_SPACES = "\t\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
+# Full-width forms, and hyphens that only a typesetter tells from "-".
+_LOOKALIKES = "\uff01-\uff5e\u2010-\u2012\u2212"
+
+has_invisible = re.compile(f"[{_INVISIBLE}{_LOOKALIKES}]").search
+_has_unusual = re.compile(f"[{_INVISIBLE}{_LOOKALIKES}{_SPACES}]").search
+_UNUSUAL = re.compile(
+    f"(?P<space>(?:[{_SPACES}]| (?=[ {_SPACES}{_INVISIBLE}]))[ {_SPACES}{_INVISIBLE}]*)"
+    f"|(?P<invisible>[{_INVISIBLE}]+)|[{_LOOKALIKES}]"
+)
+
+
+def as_seen(text: str) -> str:
+    """`text` with single plain spaces and nothing invisible; the same object if it is so."""
+    return _UNUSUAL.sub(_as_seen, text) if "  " in text or _has_unusual(text) else text
+
+
+def _as_seen(found: re.Match[str]) -> str:
+    if found.lastgroup:
+        return " " if found.lastgroup == "space" else ""
+    plain = unicodedata.normalize("NFKC", found[0])
+    return plain if plain.isascii() else "-"
+
+
+def original_spans(text: str, spans: list[Span]) -> list[Span]:
+    """Move spans of `as_seen(text)` to their places in `text`."""
+    if not spans:
+        return spans
+    places, shifts = [], [0]
+    for found in _UNUSUAL.finditer(text):
+        shifts.append(shifts[-1] + len(found[0]) - len(_as_seen(found)))
+        places.append(found.end() - shifts[-1])
+    return [
+        Span(
+            start + shifts[bisect_right(places, start)],
+            end + shifts[bisect_left(places, end)],
+            placeholder,
+        )
+        for start, end, placeholder in spans
+    ]
