@@ -13,7 +13,7 @@ from .ages import is_plausible
 from .database import Database, batches
 from .database.keys import Key
 from .database.schema import authors, forgotten, forums, labels
-from .database.sources import CRAWL, IMPORTED, ensure_source
+from .database.sources import CRAWL, IMPORTED, UNNAMED, ensure_source
 from .errors import CorpusError
 from .ingest import Author, Post, Rules, Tally, ingest
 from .ingest.identity import other_labels
@@ -23,9 +23,6 @@ from .readers import Record, read_records
 from .text import MAX_POST_CHARACTERS, clean, text_hash
 
 logger = logging.getLogger(__name__)
-
-# The `network` of an author whom the file does not name.
-_UNNAMED = "row"
 
 
 def import_files(
@@ -71,7 +68,7 @@ class _Writer:
 
     id: int
     gender: str | None
-    irony: bool | None
+    irony: str | None
     posts: int = 0
 
 
@@ -112,7 +109,7 @@ class _Importer:
         # Named after its text, a row is the same author in a re-sorted or longer file.
         digest = text_hash(clean(record.text))
         self.unnamed_texts[digest] += 1
-        return _UNNAMED, f"{digest}#{self.unnamed_texts[digest]}"
+        return UNNAMED, f"{digest}#{self.unnamed_texts[digest]}"
 
     def _meet(self, firsts: Mapping[tuple[str, str], Record]) -> None:
         """Load the authors not met before, and add those whom the source lacks."""
@@ -151,7 +148,7 @@ class _Importer:
         self.writers.update({wanted[name]: _Writer(*details) for name, *details in found})
         return {row.pseudonym for row in found}
 
-    def _label(self, writer: _Writer, irony: bool | None) -> None:
+    def _label(self, writer: _Writer, irony: str | None) -> None:
         if irony is not None:
             writer.irony = irony
             label = {"author_id": writer.id, "task": "irony", "value": irony, "given_by": IMPORTED}
@@ -183,7 +180,7 @@ class _Importer:
             position=writer.posts,
             posted_at=written,
             age=record.age,
-            irony=record.irony,
+            labels={"irony": record.irony} if record.irony else {},
             origin=record.origin,
         )
 

@@ -1,13 +1,18 @@
 """What to take from the database, and the documents that come out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from .ages import AgeRange
+from .errors import CorpusError
+from .tasks import IRONIC, IRONY
 
 ALL_LANGUAGES = "all"
 MIXED_TOPIC = "different-topics"
-IRONIC, NOT_IRONIC = "ironic", "not-ironic"
 POST_SEPARATOR = "\n\n"
+# The age paper's rule, which holds wherever a document is a sample of its author's text.
+MIN_WORDS, MAX_WORDS = 200, 1000
+MAX_SEED = 2**31 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,16 +20,23 @@ class Selection:
     """The options that `corpus export` and `profile` share: equal options, equal documents."""
 
     sources: tuple[str, ...] = ()
-    task: str | None = (
-        None  # age if the sources have ages, else the first task they have labels for
-    )
+    task: str | None = None  # age if the sources have ages, else the first they have labels for
     age_classes: str | None = None
-    min_words: int = 200
-    max_words: int = 1000  # stop after the post that passes it; 0 takes everything
+    min_words: int | None = None
+    max_words: int | None = None  # stop after the post that passes it; 0 takes everything
+    train_words: int | None = None  # of each training author, in several documents
     lang: str | None = None  # the sources' main language; `all` keeps every one
     keep_stated_ages: bool = False
     keep_duplicates: bool = False
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        if isinstance(self.sources, str):
+            raise CorpusError(f"sources takes several names: write sources=({self.sources!r},).")
+        for name in ("min_words", "max_words", "train_words", "seed"):
+            value = getattr(self, name)
+            if value is not None and not (hasattr(value, "__index__") and 0 <= value <= MAX_SEED):
+                raise CorpusError(f"{name} is {value!r}. Give a whole number from 0 to {MAX_SEED}.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,20 +48,25 @@ class Document:
 
     posts: tuple[str, ...] = field(repr=False)
     author: str = ""  # a pseudonym
-    label: str | None = None  # the class, for the selection's task
+    label: str | None = None  # for the selection's task
     age: AgeRange | None = None
     age_class: str | None = None
     gender: str | None = None
     topic: str | None = None
     lang: str = "und"
     year: int | None = None  # of a single post
-    irony: bool | None = None
+    labels: Mapping[str, str] = field(default_factory=dict, hash=False)  # stored ones, by name
     predicted_irony: tuple[float, str] | None = None  # a stored score, and the model that gave it
     source: str = ""
     words: int = 0  # as counted before masking
     post_ids: tuple[int, ...] = ()  # rows of the `posts` table; they never leave the database
     purpose: str | None = None  # "measure" or "train", for a post from a label sheet
+    extra: bool = False  # an author's further document, from `train_words`; it only trains
 
     @property
     def text(self) -> str:
         return POST_SEPARATOR.join(self.posts)
+
+    @property
+    def irony(self) -> bool | None:
+        return self.labels[IRONY.name] == IRONIC if IRONY.name in self.labels else None

@@ -8,7 +8,8 @@ import numpy as np
 
 from corpus.database import Database, batches
 from corpus.output.progress import track
-from corpus.selection import IRONIC, Document
+from corpus.selection import Document
+from corpus.tasks import IRONIC
 from corpus.text import count_words, language
 
 from .model_file import Card, TrainedModel

@@ -80,7 +80,9 @@ def import_(
             quoted=not no_quoting,
         )
     if as_json:
-        echo_json({"source": source, "seen": tally.seen, **vars(tally)})
+        echo_json(
+            {"source": source, "seen": tally.seen, "stored": tally.stored, "dropped": tally.dropped}
+        )
         return
     click.echo(f"Stored {tally.stored:,} of {tally.seen:,} posts as the source {source!r}.")
     for reason, count in tally.dropped.most_common():

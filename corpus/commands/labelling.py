@@ -10,7 +10,7 @@ from .shell import echo_json
 
 @click.group()
 def label() -> None:
-    """Label posts for irony in a spreadsheet.
+    """Label posts in a spreadsheet, for irony or a label of your own.
 
     \b
     Example:
@@ -39,6 +39,9 @@ def label() -> None:
     type=click.IntRange(0),
     help="Posts chosen by stored score, to train on.  [default: 100, if there are scores]",
 )
+@click.option(
+    "--task", metavar="NAME", default="irony", show_default=True, help="The label to give."
+)
 @options.sources
 @click.option("--lang", metavar="CODE", help="A language, or `all`.  [default: the main one]")
 @options.seed
@@ -49,6 +52,7 @@ def sample(
     out: Path,
     measure: int,
     train: int | None,
+    task: str,
     sources: tuple[str, ...],
     lang: str | None,
     seed: int,
@@ -70,6 +74,7 @@ def sample(
             db,
             out,
             sources,
+            task=task,
             measure=measure,
             train=train,
             lang=lang,
@@ -80,7 +85,8 @@ def sample(
         echo_json({"out": str(out), **vars(rows)})
         return
     click.echo(f"Wrote {out}: {rows.measure:,} posts at random and {rows.train:,} chosen by score.")
-    click.echo(f"Write 1 (ironic) or 0 under `irony`, then run: corpus label apply {out} --by NAME")
+    answer = "1 (ironic) or 0" if task == "irony" else "each post's class"
+    click.echo(f"Write {answer} under `{task}`, then run: corpus label apply {out} --by NAME")
 
 
 @label.command()
@@ -91,7 +97,7 @@ def sample(
     "--by",
     multiple=True,
     metavar="NAME",
-    help="Who filled in the `irony` column: once, or once a file.  [default: the file's name]",
+    help="Who filled in the label column: once, or once a file.  [default: the file's name]",
 )
 @options.database
 @options.as_json
@@ -122,8 +128,9 @@ def apply(
         f"Labels by {', '.join(applied.labellers)}: {applied.added:,} added, "
         f"{applied.changed:,} changed, {applied.unchanged:,} already stored."
     )
+    click.echo(f"{applied.task}: " + ", ".join(f"{v} {n:,}" for v, n in applied.values.items()))
     if applied.skipped:
-        click.echo(f"Skipped {applied.skipped:,} on posts of authors forgotten or withdrawn since.")
+        click.echo(f"Skipped {applied.skipped:,} on posts since edited, withdrawn or forgotten.")
     if not (agreed := applied.agreement):
         click.echo("No post has two labels, so there is no agreement to report.")
         return

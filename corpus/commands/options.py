@@ -1,10 +1,14 @@
 """Options that several commands share. Their names are the fields of `Selection`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+
+from ..errors import CorpusError
+from ..selection import MAX_SEED, MAX_WORDS, MIN_WORDS
+from ..tasks import TASKS
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,7 +33,7 @@ database = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 overwrite = click.option("--overwrite", is_flag=True, help="Replace what is at --out.")
 seed = click.option(
-    "--seed", type=click.IntRange(0, 2**31 - 1), default=0, help="Seeds every random choice."
+    "--seed", type=click.IntRange(0, MAX_SEED), default=0, help="Seeds every random choice."
 )
 sources = click.option(
     "--source",
@@ -47,23 +51,26 @@ selection: Callable[[Any], Any] = together(
     sources,
     click.option(
         "--task",
-        type=click.Choice(["age", "gender", "topic", "irony"]),
-        help="The label that documents carry.  [default: age, if the source has ages]",
+        metavar="NAME",
+        help=f"What to predict: {', '.join(TASKS)} or a label of yours.  "
+        "[default: age, if the source has ages]",
     ),
     age_classes,
     click.option(
         "--min-words",
         type=click.IntRange(0),
-        default=200,
-        show_default=True,
-        help="Leave out authors with fewer words.",
+        help=f"Leave out authors with fewer words.  [default: {MIN_WORDS}]",
     ),
     click.option(
         "--max-words",
         type=click.IntRange(0),
-        default=1000,
-        show_default=True,
-        help="End a document after the post that passes this; 0 takes everything.",
+        help="End a document after the post that passes this; 0 takes everything.  "
+        f"[default: {MAX_WORDS}]",
+    ),
+    click.option(
+        "--train-words",
+        type=click.IntRange(0),
+        help="Take this many words of each training author, as several documents.",
     ),
     click.option("--lang", metavar="CODE", help="A language, or `all`.  [default: the main one]"),
     click.option("--keep-stated-ages", is_flag=True, help='Do not mask "ho 25 anni".'),
@@ -82,12 +89,16 @@ def names(listed: str | None) -> tuple[str, ...]:
     return tuple(name.strip() for name in (listed or "").split(",") if name.strip())
 
 
-def _header_of_field(
-    _: click.Context, __: click.Parameter, pairs: tuple[str, ...]
-) -> dict[str, str]:
-    if bad := [pair for pair in pairs if "=" not in pair]:
-        raise click.BadParameter(f"write {bad[0]!r} as FIELD=HEADER, such as text=Message")
-    return {name.strip().lower(): header for name, header in (p.split("=", 1) for p in pairs)}
+def parse_pairs(pairs: Iterable[str]) -> dict[str, str]:
+    """The header for each field, from `--column FIELD=HEADER` options."""
+    headers: dict[str, str] = {}
+    for pair in pairs:
+        field, _, header = pair.partition("=")
+        if not header:
+            raise CorpusError(f"--column: write {pair!r} as FIELD=HEADER, such as text=Message.")
+        if headers.setdefault(field.strip().lower(), header) != header:
+            raise CorpusError(f"--column names two headers for {field.strip()}. Keep one.")
+    return headers
 
 
 columns = click.option(
@@ -95,7 +106,7 @@ columns = click.option(
     "columns",
     multiple=True,
     metavar="FIELD=HEADER",
-    callback=_header_of_field,
+    callback=lambda _, __, pairs: parse_pairs(pairs),
     help="Read a field from a column with another name.",
 )
 splits_from = click.option(

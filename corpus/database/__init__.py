@@ -33,7 +33,7 @@ from .schema import settings
 T = TypeVar("T")
 
 # The newest migration. Knowing it here spares every command the import of Alembic.
-SCHEMA_REVISION = "0003"
+SCHEMA_REVISION = "0004"
 WRITER_LOCK = 0x666F72756D
 BATCH = 2000
 _PRAGMAS = (

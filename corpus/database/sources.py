@@ -12,6 +12,8 @@ from .schema import authors, posts, sources
 CRAWL = "crawl"
 # Who gave a label, or decided a topic, that came with a file.
 IMPORTED = "import"
+# The `network` of an author whom their file does not name.
+UNNAMED = "row"
 
 logger = logging.getLogger(__name__)
 

@@ -3,19 +3,34 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sqlalchemy import Connection
+
 from ..database import Database
 from ..errors import CorpusError
 from ..selection import Document, Selection
-from .defaults import resolve
-from .sample import Sample
+from .defaults import resolve, task_of
+from .document_set import DocumentSet
+from .groups import main_group
+from .scope import Mode, Scope
 
-__all__ = ["Sample", "every_author", "load_documents", "load_train_test", "resolve", "whole_corpus"]
+__all__ = [
+    "DocumentSet",
+    "Mode",
+    "count_authors",
+    "every_author",
+    "load_documents",
+    "load_train_test",
+    "main_group",
+    "resolve",
+    "task_of",
+    "whole_corpus",
+]
 
 
 def load_documents(db: Database, selection: Selection) -> list[Document]:
     """A document for each author with a label, or for each post where posts are labelled."""
-    with Sample(db, selection) as sample:
-        return list(sample.documents())
+    with DocumentSet(db, selection) as drawn:
+        return list(drawn.documents())
 
 
 def load_train_test(
@@ -27,26 +42,31 @@ def load_train_test(
             f"{both[0]!r} is named to train and to test. Use --source {both[0]} to split it."
         )
     pooled = replace(selection, sources=(*train_sources, *test_sources))
-    with Sample(db, pooled, test_sources=test_sources) as sample:
-        documents = list(sample.documents())
+    with DocumentSet(db, pooled, Mode.GIVEN_SIDES, test_sources) as drawn:
+        documents = list(drawn.documents())
     train = [document for document in documents if document.source in train_sources]
     test = [document for document in documents if document.source in test_sources]
     for side, names in ((train, train_sources), (test, test_sources)):
         if not side:
             raise CorpusError(
                 f"No author in {', '.join(names)} has text of their own and a label for "
-                f"{sample.scope.task}. Check `corpus stats --source {names[0]}`."
+                f"this task. Check `corpus stats --source {names[0]}`."
             )
     return train, test
 
 
 def every_author(db: Database, selection: Selection) -> Iterator[Document]:
     """A document for each author, labelled or not, of at most `selection.max_words`."""
-    with Sample(db, selection, whole=True) as sample:
-        yield from sample.documents()
+    with DocumentSet(db, selection, Mode.WHOLE) as drawn:
+        yield from drawn.documents()
 
 
 def whole_corpus(db: Database, selection: Selection) -> Iterator[Document]:
     """Every post as its own document, labelled or not, grouped by author."""
-    with Sample(db, replace(selection, max_words=0), whole=True) as sample:
-        yield from sample.documents(unit="post")
+    with DocumentSet(db, selection, Mode.WHOLE) as drawn:
+        yield from drawn.documents(unit="post")
+
+
+def count_authors(connection: Connection, selection: Selection) -> int:
+    """How many authors give a document, before duplicates are removed. No text is read."""
+    return sum(not c.extra for c in Scope(connection, selection, Mode.SPLIT).take_candidates())

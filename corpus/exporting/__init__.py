@@ -10,32 +10,43 @@ from typing import Any
 from ..database import Database
 from ..database.crawl_state import completeness
 from ..database.sources import CRAWL
-from ..documents import Sample
+from ..documents import DocumentSet, Mode
 from ..errors import CorpusError
 from ..forgetting.releases import record_release
 from ..output.progress import track
 from ..output.staging import refuse_loss, staged
 from ..selection import ALL_LANGUAGES, Document, Selection
 from ..splits import SIDES, Earlier, Split, in_domain_split, out_domain_splits
+from ..tasks import TASKS
 from ..text.parsing import require_model
 from .leaks import find_leaks
 from .manifest import MANIFEST, STATEMENT, Manifest, checksum, checksums, fingerprint, read_earlier
 from .statement import write_statement
 from .writers import FORMATS, Content
 
+SPLITS = ("in-domain", "out-domain", "none")
+UNITS = ("author", "post")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Shape:
     """How an export is cut and written."""
 
-    split: str = "in-domain"  # or "out-domain", or "none"
-    unit: str = "author"  # or "post"
+    split: str = "in-domain"
+    unit: str = "author"
     format: str = "jsonl"
     fold: int = 1
     train_topics: tuple[str, ...] = ()
     test_topics: tuple[str, ...] = ()
     splits_from: Path | None = None
     annotate: bool = False
+
+    def __post_init__(self) -> None:
+        for name, choices in (("split", SPLITS), ("unit", UNITS), ("format", FORMATS)):
+            if (value := getattr(self, name)) not in choices:
+                raise CorpusError(f"{value!r} is not one of the {name}s {', '.join(choices)}.")
+        if isinstance(self.train_topics, str) or isinstance(self.test_topics, str):
+            raise CorpusError('Give the topics as a tuple, such as test_topics=("cars",).')
 
 
 def export(
@@ -50,17 +61,16 @@ def export(
     refuse_loss(out, overwrite=overwrite, replaceable=replaceable)
     earlier = read_earlier(db, shape.splits_from, shape.split) if shape.splits_from else None
     is_split = shape.split != "none"
-    whole = not is_split and shape.unit == "post"
-    selection = replace(selection, max_words=0) if whole else selection
-    with Sample(db, selection, whole=whole, split=is_split) as sample:
-        if shape.annotate and sample.scope.lang != ALL_LANGUAGES:
-            require_model(sample.scope.lang)
-        splits = _splits(sample, shape, earlier)
+    mode = Mode.SPLIT if is_split else Mode.WHOLE if shape.unit == "post" else Mode.UNSPLIT
+    with DocumentSet(db, selection, mode) as drawn:
+        if shape.annotate and drawn.scope.lang != ALL_LANGUAGES:
+            require_model(drawn.scope.lang)
+        splits = _splits(drawn, shape, earlier)
         split = splits[shape.fold - 1] if splits else None
-        sides = split.sides if split else {"all": list(range(len(sample)))}
+        sides = split.sides if split else {"all": list(range(len(drawn)))}
         test_topics = list(split.test_topics) if split else []
         with staged(out, overwrite=overwrite, replaceable=replaceable) as folder:
-            counts = {side: _write(sample, i, folder, side, shape) for side, i in sides.items()}
+            counts = {side: _write(drawn, i, folder, side, shape) for side, i in sides.items()}
             if leaks := list(find_leaks(folder, FORMATS[shape.format], sides, test_topics)):
                 raise CorpusError(f"Nothing was written: {'; '.join(leaks)}. Try another --seed.")
             manifest = Manifest(
@@ -68,15 +78,15 @@ def export(
                 database=fingerprint(db),
                 format=shape.format,
                 split=shape.split,
-                unit="post" if sample.scope.labels_posts else shape.unit,
+                unit="post" if drawn.scope.per_post else shape.unit,
                 seed=selection.seed,
-                options=_options(sample, shape),
+                options=_options(drawn, shape),
                 fold=shape.fold,
                 folds=max(len(splits), 1),
                 test_topics=test_topics,
                 counts={side: count.summary() for side, count in counts.items()},
-                authors_left_out=dict(sorted(sample.left_out.items())),
-                crawl=_crawl(db) if CRAWL in sample.sources else None,
+                authors_left_out=dict(sorted(drawn.scope.left_out.items())),
+                crawl=_crawl(db) if CRAWL in drawn.scope.sources else None,
                 checksums={},
                 sides=_sides(counts, earlier) if is_split else {},
             )
@@ -89,8 +99,6 @@ def export(
 
 def _refuse_conflicts(shape: Shape) -> None:
     chooses_topics = shape.train_topics or shape.test_topics or shape.fold != 1
-    if shape.format not in FORMATS:
-        raise CorpusError(f"{shape.format!r} is not one of the formats {', '.join(FORMATS)}.")
     if chooses_topics and shape.split != "out-domain":
         raise CorpusError("--fold, --train-topics and --test-topics need --split out-domain.")
     if shape.splits_from and (shape.test_topics or shape.fold != 1 or shape.split == "none"):
@@ -110,14 +118,14 @@ def _earlier_files(out: Path) -> set[Path]:
     return {folder / name for folder in (out, out.resolve()) for name in names}
 
 
-def _splits(sample: Sample, shape: Shape, earlier: Earlier | None) -> list[Split]:
-    seed = sample.selection.seed
+def _splits(drawn: DocumentSet, shape: Shape, earlier: Earlier | None) -> list[Split]:
+    seed = drawn.scope.selection.seed
     if shape.split == "none":
         return []
     if shape.split == "in-domain":
-        return [in_domain_split(sample.outline(), seed=seed, earlier=earlier)]
+        return [in_domain_split(drawn.outline(), seed=seed, earlier=earlier)]
     splits = out_domain_splits(
-        sample.outline(),
+        drawn.outline(),
         seed=seed,
         train_topics=shape.train_topics,
         test_topics=shape.test_topics,
@@ -159,20 +167,26 @@ class _Count:
         }
 
 
-def _write(sample: Sample, indexes: Sequence[int], folder: Path, side: str, shape: Shape) -> _Count:
+def _write(
+    drawn: DocumentSet, indexes: Sequence[int], folder: Path, side: str, shape: Shape
+) -> _Count:
     form, count = FORMATS[shape.format], _Count()
     place = folder / form.place.format(side=side)
     place.parent.mkdir(parents=True, exist_ok=True)
-    documents = sample.documents(track(indexes, f"Writing {side}", len(indexes)), unit=shape.unit)
-    content = Content(sample.scope.task, sample.scope.exact_ages, shape.annotate)
+    documents = drawn.documents(track(indexes, f"Writing {side}", len(indexes)), unit=shape.unit)
+    scope = drawn.scope
+    own_labels = tuple(name for name in scope.labels.names if name not in TASKS)
+    content = Content(scope.task, scope.exact_ages, shape.annotate, own_labels)
     form.write(place, count.watch(documents), content)
     return count
 
 
-def _options(sample: Sample, shape: Shape) -> dict[str, Any]:
+def _options(drawn: DocumentSet, shape: Shape) -> dict[str, Any]:
     """The options as they applied, defaults settled."""
-    scope = sample.scope
-    return asdict(sample.selection) | {
+    scope = drawn.scope
+    return asdict(scope.selection) | {
+        "sources": tuple(scope.sources),
+        "task": scope.task and scope.task.name,
         "age_classes": ",".join(map(str, scope.classes)),
         "lang": scope.lang,
         "min_words": scope.min_words,

@@ -1,10 +1,9 @@
 """The one way in, for crawled and imported posts alike."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert, update
 
@@ -51,7 +50,7 @@ class Post:
     position: int | None = None
     posted_at: datetime | None = None
     age: AgeRange | None = None  # else worked out from the birth date
-    irony: bool | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
     origin: str = ""  # file and line, for a refusal
 
 
@@ -70,16 +69,25 @@ class Tally:
 
     stored: int = 0
     dropped: Counter[str] = field(default_factory=Counter)
+    stored_posts: list[Row] = field(default_factory=list, repr=False)  # only if asked for
 
     @property
     def seen(self) -> int:
         return self.stored + self.dropped.total()
 
 
-def ingest(connection: Connection, source_id: int, incoming: Iterable[Post], rules: Rules) -> Tally:
+def ingest(
+    connection: Connection,
+    source_id: int,
+    incoming: Iterable[Post],
+    rules: Rules,
+    *,
+    return_posts: bool = False,
+) -> Tally:
     """Store the posts that pass `rules` and are new, inside the caller's transaction.
 
     Drops are added to the database's funnel, except `already_stored`, which only the tally has.
+    With `return_posts`, the tally also holds the new rows of `posts`.
     """
     tally = Tally()
     identities = Identities(connection, append=rules.append)
@@ -102,6 +110,7 @@ def ingest(connection: Connection, source_id: int, incoming: Iterable[Post], rul
         _store(connection, fresh)
         with_short_posts.update(row["author_id"] for row in fresh if row["lang"] is None)
         tally.stored += len(fresh)
+        tally.stored_posts += fresh if return_posts else ()
         tally.dropped += Counter({ALREADY_STORED: len(rows) - len(fresh)})
     for (reason, age, gender), count in funnel.items():
         tally.dropped[reason] += count
@@ -160,7 +169,7 @@ def _row(post: Post, author: Author, age: AgeRange | None, text: str, words: int
         "words": words,
         "text_hash": text_hash(text),
         "text": text,
-        "irony": post.irony,
+        "labels": post.labels,
         "origin": post.origin,
     }
 
@@ -172,16 +181,14 @@ def _store(connection: Connection, rows: Sequence[Row]) -> None:
         del row["origin"]
         long_enough = row["words"] >= language.MIN_WORDS
         row["lang"] = language.detect_language(row["text"]) if long_enough else None
-    ironies = [row.pop("irony") for row in rows]
-    if all(irony is None for irony in ironies):
+    given = [row.pop("labels") for row in rows]
+    if not any(given):
         connection.execute(insert(posts), rows)
         return
     with_ids = insert(posts).returning(posts.c.id, sort_by_parameter_order=True)
-    given: list[dict[str, Any]] = [
-        {"author_id": row["author_id"], "post_id": post_id, "value": irony}
-        for row, irony, post_id in zip(
-            rows, ironies, connection.scalars(with_ids, rows), strict=True
-        )
-        if irony is not None
+    label_rows = [
+        {"author_id": row["author_id"], "post_id": post_id, "task": name, "value": value}
+        for row, own, post_id in zip(rows, given, connection.scalars(with_ids, rows), strict=True)
+        for name, value in own.items()
     ]
-    connection.execute(insert(labels).values(task="irony", given_by=IMPORTED), given)
+    connection.execute(insert(labels).values(given_by=IMPORTED), label_rows)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, func, select, update
 
 from ..database import batches
 from ..database.schema import authors, posts
-from ..text.language import MIN_WORDS, UNDETERMINED, detect_language
+from ..text.language import MIN_WORDS, UNDETERMINED, detect_language, main_language
 
 # The language of a row of `posts` joined to `authors`.
 POST_LANGUAGE = func.coalesce(posts.c.lang, authors.c.lang, UNDETERMINED)
@@ -26,7 +26,7 @@ def refresh_author_languages(connection: Connection, author_ids: Sequence[int]) 
         ):
             words[author][lang] = count
         languages = [
-            {"author": author, "found": _main_language(connection, author, words[author])}
+            {"author": author, "found": _language_of(connection, author, words[author])}
             for author in batch
         ]
         connection.execute(
@@ -37,7 +37,7 @@ def refresh_author_languages(connection: Connection, author_ids: Sequence[int]) 
         )
 
 
-def _main_language(connection: Connection, author_id: int, words: Counter[str | None]) -> str:
+def _language_of(connection: Connection, author_id: int, words: Counter[str | None]) -> str:
     short_words = words.pop(None, 0)
     # Short posts matter only where they are enough to judge and could outweigh the long ones.
     first, second = [*sorted(words.values(), reverse=True), 0, 0][:2]
@@ -49,5 +49,4 @@ def _main_language(connection: Connection, author_id: int, words: Counter[str | 
             .limit(_SHORT_POSTS_READ)
         )
         words[detect_language("\n".join(texts))] += short_words
-    known = sorted(lang for lang in words if lang and lang != UNDETERMINED)
-    return max(known, key=lambda lang: words[lang], default=UNDETERMINED)
+    return main_language({lang: count for lang, count in words.items() if lang})

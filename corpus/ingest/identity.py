@@ -31,7 +31,7 @@ _STORED_TEXTS = select(
     posts.c.position.is_(None),
     posts.c.text_hash.in_(bindparam("hashes")),
 )
-_LABELS = ("age_min", "age_max", "forum_id", "irony")
+_LABELS = ("age_min", "age_max", "forum_id")
 _BY_IMPORT = (labels.c.post_id == posts.c.id) & (labels.c.given_by == IMPORTED)
 _HELD = (
     select(
@@ -92,7 +92,7 @@ class Identities:
     def _is_new(self, row: Row) -> bool:
         if not (held := self._held.get(row["author_id"])):
             return True
-        given = tuple(row[name] for name in _LABELS)
+        given = (*(row[name] for name in _LABELS), row["labels"].get("irony"))
         if twins := held.unmatched.pop(row["text_hash"], None):
             if given not in twins:
                 raise other_labels(row["origin"])

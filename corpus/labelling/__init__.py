@@ -1,4 +1,4 @@
-"""Sheets on which people label posts for irony."""
+"""Sheets on which people label posts."""
 
 from .agreement import Agreement
 from .applying import Applied, apply_sheets

@@ -1,11 +1,14 @@
 """How far the people who labelled the same posts agree."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import mean
 
-Votes = Mapping[str, bool]  # on one post, by labeller
+from ..documents.labels import majority
+
+Votes = Mapping[str, str]  # on one post, by labeller
 
 
 @dataclass(frozen=True)
@@ -32,25 +35,30 @@ def agreement(posts: Collection[Votes]) -> Agreement | None:
     shared = [votes for votes in posts if len(votes) > 1]
     if not shared:
         return None
-    counts = [(sum(votes.values()), len(votes)) for votes in shared]
-    all_yes, total = sum(yes for yes, _ in counts), sum(given for _, given in counts)
-    observed = 1 - sum(2 * yes * (given - yes) / (given - 1) for yes, given in counts) / total
-    by_chance = 1 - 2 * all_yes * (total - all_yes) / (total * (total - 1))
+    counts = [Counter(votes.values()) for votes in shared]
+    overall = sum(counts, Counter[str]())
+    observed = sum(_alike(given) * given.total() for given in counts) / overall.total()
+    by_chance = _alike(overall)
     pairs = sorted({pair for votes in shared for pair in combinations(sorted(votes), 2)})
     return Agreement(
         posts=len(shared),
-        ties=sum(2 * yes == given for yes, given in counts),
+        ties=sum(majority(votes.values()) is None for votes in shared),
         observed=observed,
         krippendorff_alpha=_beyond_chance(observed, by_chance),
         pairs=[_pair(first, second, shared) for first, second in pairs],
     )
 
 
+def _alike(values: Counter[str]) -> float:
+    """The chance that two of these labels, drawn without replacement, are the same."""
+    return sum(n * (n - 1) for n in values.values()) / (values.total() * (values.total() - 1))
+
+
 def _pair(first: str, second: str, posts: Collection[Votes]) -> Pair:
     both = [(votes[first], votes[second]) for votes in posts if first in votes and second in votes]
     observed = float(mean(one == other for one, other in both))
-    one_yes, other_yes = (mean(answers) for answers in zip(*both, strict=True))
-    by_chance = one_yes * other_yes + (1 - one_yes) * (1 - other_yes)
+    ones, others = (Counter(answers) for answers in zip(*both, strict=True))
+    by_chance = sum(ones[value] * others[value] for value in ones) / len(both) ** 2
     return Pair((first, second), len(both), observed, _beyond_chance(observed, by_chance))
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, func, select
 
 from ..database import Database, batches
-from ..database.schema import authors, labels, posts, predictions
+from ..database.schema import POST_IS_SHOWN, authors, labels, posts, predictions
 from ..database.sources import choose_sources
 from ..documents.shuffling import shuffle_key
 from ..errors import CorpusError
@@ -21,8 +21,9 @@ from ..masking import Masker
 from ..output.spreadsheets import write_sheet
 from ..output.staging import staged
 from ..selection import ALL_LANGUAGES
-from ..text.language import UNDETERMINED
-from .tickets import MEASURE, TASK, TRAIN, Ticket, fingerprint, seal
+from ..tasks import IRONY, label_name, task_named
+from ..text.language import UNDETERMINED, main_language
+from .row_ids import MEASURE, TRAIN, SheetPost, fingerprint, seal
 
 DEFAULT_TRAIN = 100
 _TRAIN_POSTS_AN_AUTHOR = 3
@@ -46,6 +47,7 @@ def sample_sheet(
     path: Path,
     sources: Sequence[str] = (),
     *,
+    task: str = IRONY.name,
     measure: int = 200,
     train: int | None = None,
     lang: str | None = None,
@@ -57,40 +59,43 @@ def sample_sheet(
     `measure` are drawn at random. `train` are chosen by stored score: by default 100, or none if
     there are no scores.
     """
-    random = Random(seed)
+    if min(measure, train or 0) < 0:
+        raise CorpusError("measure and train count posts, so neither can be under 0.")
+    task, random = label_name(task), Random(seed)
     masker = Masker(db)
     with staged(path, overwrite=overwrite) as draft:
         with db.read() as connection:
             source_ids = choose_sources(connection, sources).values()
             eligible = _eligible(connection, source_ids, lang)
-            draw = _Draw(connection, source_ids)
+            draw = _Draw(connection, source_ids, task)
             draw.take(eligible.order_by(shuffle_key(random), posts.c.id), measure, MEASURE)
             _take_by_score(connection, draw, eligible, train)
-            if not draw.tickets:
+            if not draw.drawn:
                 raise CorpusError(
                     "No post is left to label. Choose another --source or --lang, or ask for more "
                     "with --measure."
                 )
-            tickets = random.sample(draw.tickets, len(draw.tickets))
-            found = _fetch(connection, [ticket.post_id for ticket in tickets])
+            drawn = random.sample(draw.drawn, len(draw.drawn))
+            found = _fetch(connection, [post.post_id for post in drawn])
         rows = [
-            (seal(db.key, ticket), masker.mask(found[ticket.post_id].text)[:_CELL_CHARACTERS], None)
-            for ticket in tickets
+            (seal(db.key, post), masker.mask(found[post.post_id].text)[:_CELL_CHARACTERS], None)
+            for post in drawn
         ]
-        write_sheet(draft, ("id", "text", TASK), rows)
+        write_sheet(draft, ("id", "text", task), rows)
         record_release(db, "label sheet", path, (post.pseudonym for post in found.values()))
-    parts = Counter(ticket.purpose for ticket in tickets)
+    parts = Counter(post.purpose for post in drawn)
     return Sampled(parts[MEASURE], parts[TRAIN])
 
 
 class _Draw:
     """Takes posts in a given order, but no text twice and none that has a label."""
 
-    def __init__(self, connection: Connection, source_ids: Collection[int]) -> None:
-        self.tickets: list[Ticket] = []
+    def __init__(self, connection: Connection, source_ids: Collection[int], task: str) -> None:
+        self.task = task
+        self.drawn: list[SheetPost] = []
         self._connection = connection
         self._train_posts: Counter[int] = Counter()
-        labelled = select(labels.c.post_id).where(labels.c.task == TASK)
+        labelled = select(labels.c.post_id).where(labels.c.task == task)
         own = (
             select(posts.c.text_hash)
             .join_from(posts, authors)
@@ -99,16 +104,16 @@ class _Draw:
         self._texts = set(connection.scalars(own.where(posts.c.id.in_(labelled))))
 
     def take(self, ordered: Posts, count: int, purpose: str) -> None:
-        wanted = len(self.tickets) + count
+        wanted = len(self.drawn) + count
         with self._connection.execute(ordered.execution_options(yield_per=1000)) as rows:
             for post, author, text_hash in rows:
-                if len(self.tickets) == wanted:
+                if len(self.drawn) == wanted:
                     return
                 if text_hash in self._texts or self._train_posts[author] == _TRAIN_POSTS_AN_AUTHOR:
                     continue
                 self._texts.add(text_hash)
                 self._train_posts[author] += purpose == TRAIN
-                self.tickets.append(Ticket(post, fingerprint(text_hash), purpose))
+                self.drawn.append(SheetPost(post, fingerprint(text_hash), purpose, self.task))
 
 
 def _eligible(connection: Connection, source_ids: Collection[int], lang: str | None) -> Posts:
@@ -116,6 +121,7 @@ def _eligible(connection: Connection, source_ids: Collection[int], lang: str | N
         select(*posts.c["id", "author_id", "text_hash"])
         .join_from(posts, authors)
         .where(authors.c.source_id.in_(source_ids), ~authors.c.withdrawn, posts.c.words > 0)
+        .where(POST_IS_SHOWN)
     )
     if lang == ALL_LANGUAGES:
         return present
@@ -123,14 +129,18 @@ def _eligible(connection: Connection, source_ids: Collection[int], lang: str | N
         return present.where(POST_LANGUAGE.in_([lang]))
     language = POST_LANGUAGE.label("language")
     words = present.with_only_columns(language, func.sum(posts.c.words)).group_by(language)
-    known = [(count, code) for code, count in connection.execute(words) if code != UNDETERMINED]
-    return present.where(POST_LANGUAGE.in_([max(known)[1], UNDETERMINED])) if known else present
+    main = main_language({code: count for code, count in connection.execute(words)})
+    return present.where(POST_LANGUAGE.in_([main, UNDETERMINED]))
 
 
 def _take_by_score(connection: Connection, draw: _Draw, eligible: Posts, count: int | None) -> None:
     """Half with the highest scores, as irony is rare; half where the model is least sure."""
+    if not task_named(draw.task).scored_class:
+        if count:
+            raise CorpusError(f"No scores are stored for {draw.task}. Leave out --train.")
+        return
     score = predictions.c.score
-    scored = eligible.join_from(posts, predictions).where(predictions.c.task == TASK)
+    scored = eligible.join_from(posts, predictions).where(predictions.c.task == draw.task)
     if count != 0 and not connection.execute(scored.limit(1)).first():
         way_out = "Run `profile predict MODEL` with an irony model first"
         if count:

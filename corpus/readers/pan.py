@@ -9,7 +9,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from ..errors import CorpusError
 from .files import File, open_bytes, read_lines
 from .records import Record
-from .values import parse_age, parse_gender, parse_yes_no
+from .values import parse_age, parse_gender, parse_label
 
 TRUTH = "truth.txt"
 MAX_XML_BYTES = 200 * 2**20
@@ -43,7 +43,7 @@ def _read_truth(path: File) -> dict[str, Record]:
             if not labels or author in labelled:
                 raise ValueError("write each author once, as ID:::I, ID:::NI or ID:::GENDER:::AGE")
             if len(labels) == 1:
-                record.author_irony = parse_yes_no(labels[0])
+                record.author_irony = parse_label("irony", labels[0])
             else:
                 record.gender, record.age = parse_gender(labels[0]), parse_age(labels[1])
         except ValueError as error:

@@ -10,7 +10,7 @@ from ..ages import AgeRange
 from ..errors import CorpusError
 from ..text.dates import order_shown_by, parse_date
 from .tables import header_name
-from .values import known, parse_age, parse_gender, parse_yes_no
+from .values import known, parse_age, parse_gender, parse_label
 
 FIELDS = ("author", "text", "age", "birth_date", "date", "gender", "forum", "topic", "irony")
 # Tried when no column has the field's own name.
@@ -44,8 +44,8 @@ class Record:
     gender: str | None = None
     forum: str | None = None
     topic: str | None = None
-    irony: bool | None = None
-    author_irony: bool | None = None
+    irony: str | None = None
+    author_irony: str | None = None
 
 
 def headers_for(name: str, columns: Mapping[str, str]) -> tuple[str, ...]:
@@ -114,5 +114,5 @@ def _record(origin: str, cells: Mapping[str, str], order: Callable[[], str | Non
         gender=parse_gender(cells.get("gender", "")),
         forum=known(cells.get("forum", "")),
         topic=known(cells.get("topic", "")),
-        irony=parse_yes_no(cells.get("irony", "")),
+        irony=parse_label("irony", cells.get("irony", "")),
     )

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from ..ages import AgeRange
+from ..tasks import IRONIC, IRONY, NOT_IRONIC
 
 _UNKNOWN = {"", "-", "?", "na", "n/a", "#n/a", "n.d.", "nd", "nan", "null", "none", "unknown"}
 # What the Blog Authorship Corpus and PAN write for a label they lack.
@@ -44,3 +45,10 @@ def parse_yes_no(cell: str) -> bool | None:
     if word and word not in _ANSWER_OF:
         raise ValueError(f"{cell!r} is neither yes nor no; write 1 or 0, or leave it empty")
     return _ANSWER_OF[word] if word else None
+
+
+def parse_label(name: str, cell: str) -> str | None:
+    """The value to store for the label `name`: irony is yes or no, any other is text."""
+    if name != IRONY.name:
+        return known(" ".join(cell.split()))
+    return {True: IRONIC, False: NOT_IRONIC, None: None}[parse_yes_no(cell)]

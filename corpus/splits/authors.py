@@ -82,7 +82,7 @@ def cv_splits(
 
 def people(documents: Sequence[Document]) -> list[Person]:
     own = defaultdict(list)
-    for document in documents:
+    for document in (document for document in documents if not document.extra):
         own[document.author].append((document.label or "", document.topic or ""))
     return [
         Person(author, *max(pairs, key=Counter(pairs).__getitem__)) for author, pairs in own.items()
@@ -125,6 +125,8 @@ def gather(
     indexes = split.sides
     for index, document in enumerate(documents):
         side = sides.get(document.author)
+        if document.extra and side != TRAIN:
+            continue
         if side and (not test_topics or (document.topic in test_topics) == (side == TEST)):
             indexes[side].append(index)
     return split

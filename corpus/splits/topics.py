@@ -3,6 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
 from ..errors import CorpusError
@@ -122,4 +123,14 @@ def _hold_out(
     ]
     sides = deal(learners, _SHARES, random, settled)
     sides |= {p.pseudonym: settled.get(p.pseudonym, TEST) for p in everyone if p.topic in fold}
-    return gather("+".join(fold), documents, sides, fold)
+    split = gather("+".join(fold), documents, sides, fold)
+    # An author's other documents may be from other topics, or from an untagged forum.
+    return replace(
+        split,
+        train=[
+            index
+            for index in split.train
+            if not (document := documents[index]).extra
+            or (document.topic and (not train_topics or document.topic in train_topics))
+        ],
+    )

@@ -1,5 +1,6 @@
 """The language of a text: CLD2 settles clear cases, seeded langdetect has the last word."""
 
+from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
@@ -18,6 +19,12 @@ MIN_WORDS = 20
 # English, but hardly anything else as Italian. Other languages it confuses with their kin.
 _CLEAR = {"it": (20, 0), "en": (90, 600), "es": (90, 500), "fr": (90, 500), "de": (90, 500)}
 _SAMPLE_CHARACTERS = 2000
+
+
+def main_language(amounts: Mapping[str, int]) -> str:
+    """The language with most words or posts. `und` only if no other is known."""
+    known = sorted(lang for lang in amounts if lang != UNDETERMINED)
+    return max(known, key=amounts.__getitem__, default=UNDETERMINED)
 
 
 def detect_language(text: str) -> str:

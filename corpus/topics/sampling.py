@@ -1,7 +1,7 @@
 """A bounded sample of each forum's text, spread over its authors."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, func, select
 from ..database.schema import authors, forums, posts, threads
 from ..masking import Masker
 from ..output.progress import track
-from ..text.language import UNDETERMINED
+from ..text.language import main_language
 
 PIECE_WORDS = 500
 _SAMPLE_WORDS = 32 * PIECE_WORDS
@@ -47,7 +47,7 @@ class Sample:
 
     @property
     def lang(self) -> str:
-        return main_language([excerpt.lang for excerpt in self.excerpts])
+        return main_language(Counter(excerpt.lang for excerpt in self.excerpts))
 
 
 class _Member(NamedTuple):
@@ -70,11 +70,6 @@ def sample_forums(
         )
         for forum in track(forum_ids, "Sampling forums", total=len(forum_ids))
     }
-
-
-def main_language(languages: Sequence[str | None]) -> str:
-    known = Counter(lang for lang in languages if lang and lang != UNDETERMINED)
-    return max(known, key=known.__getitem__, default=UNDETERMINED)
 
 
 def _members(connection: Connection, forum_ids: Collection[int]) -> dict[int, list[_Member]]:
@@ -112,7 +107,7 @@ def _excerpts(
                 words += masker.mask(text).split()[: share - len(words)]
                 languages.append(lang or member.lang)
         if words:
-            yield Excerpt(" ".join(words), main_language(languages))
+            yield Excerpt(" ".join(words), main_language(Counter(filter(None, languages))))
         room -= len(words)
         if room <= 0:
             return

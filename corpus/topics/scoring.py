@@ -5,6 +5,7 @@ closeness in meaning to the topic's description. Its logarithm is averaged over 
 wins by being widespread, not by one member's enthusiasm.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,8 +14,9 @@ from numpy.typing import NDArray
 
 from ..embeddings import embed
 from ..selection import MIXED_TOPIC
+from ..text.language import main_language
 from .keywords import Keywords
-from .sampling import PIECE_WORDS, Excerpt, Sample, main_language
+from .sampling import PIECE_WORDS, Excerpt, Sample
 from .taxonomy import Topic
 
 # About what fits the default encoder's window of 128 tokens.
@@ -93,10 +95,10 @@ def _pieces(sample: Sample) -> Iterator[Excerpt]:
             words += part
             languages.append(lang)
             if len(words) >= PIECE_WORDS / 2:
-                yield Excerpt(" ".join(words), main_language(languages))
+                yield Excerpt(" ".join(words), main_language(Counter(languages)))
                 words, languages = [], []
     if words:
-        yield Excerpt(" ".join(words), main_language(languages))
+        yield Excerpt(" ".join(words), main_language(Counter(languages)))
 
 
 def _passages(text: str, most: int) -> list[str]:

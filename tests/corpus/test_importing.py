@@ -78,8 +78,8 @@ def test_irony_labels_go_to_their_own_posts(any_db, tmp_path):
     text_of = dict(column(any_db, posts.c.id, posts.c.text))
     given = column(any_db, *labels.c["post_id", "value", "given_by"])
     assert [(text_of[post], *rest) for post, *rest in given] == [
-        ("a", True, "import"),
-        ("c", False, "import"),
+        ("a", "ironic", "import"),
+        ("c", "not-ironic", "import"),
     ]
 
 

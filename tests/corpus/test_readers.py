@@ -106,7 +106,7 @@ def test_tag_it_is_not_xml(tmp_path):
 
 @pytest.mark.parametrize(
     ("truth", "expected"),
-    [("x:::I", (True, None, "None")), ("x:::MALE:::65-xx", (None, "male", "65+"))],
+    [("x:::I", ("ironic", None, "None")), ("x:::MALE:::65-xx", (None, "male", "65+"))],
 )
 def test_a_pan_zip_is_read_without_unpacking(tmp_path, truth, expected):
     with zipfile.ZipFile(tmp_path / "pan.zip", "w") as archive:

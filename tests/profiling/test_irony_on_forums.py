@@ -59,7 +59,11 @@ def label_forum(db, purpose_of):
     with db.write() as connection:
         for n, row in enumerate(connection.execute(in_forum.order_by(posts.c.id)).all()):
             by_purpose[purpose_of(n)].add(row.id)
-            label = {"author_id": row.author_id, "post_id": row.id, "value": n % 4 == 0}
+            label = {
+                "author_id": row.author_id,
+                "post_id": row.id,
+                "value": "not-ironic" if n % 4 else "ironic",
+            }
             sheet = {"task": "irony", "given_by": "ada", "purpose": purpose_of(n)}
             connection.execute(insert(labels), label | sheet)
     return by_purpose

@@ -156,7 +156,7 @@ labels = Table(
     owner("author_id", "authors", index=True),
     owner("post_id", "posts", nullable=True, index=True),
     Column("task", Text, nullable=False),
-    Column("value", Boolean, nullable=False),
+    Column("value", Text, nullable=False),
     Column("given_by", Text, nullable=False),  # "import", or the labeller's name
     Column("purpose", Text),  # "measure" or "train", for a post from a label sheet
 )

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from ...selection import Document
+from ...tasks import Task
 
 
 @dataclass(frozen=True)
 class Content:
     """What holds for all of an export's documents."""
 
-    task: str | None
+    task: Task | None
     exact_ages: bool  # ages are numbers, not ranges
     annotate: bool  # tag and parse, in the formats that have tokens
+    labels: tuple[str, ...] = ()  # the names of the user's own
 
 
 class WrittenPost(NamedTuple):

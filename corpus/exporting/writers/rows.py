@@ -48,7 +48,8 @@ def _row(document: Document, content: Content) -> dict[str, object]:
         *(document.predicted_irony or (None, None)),
         " ".join(str(len(post)) for post in document.posts),
     )
-    return dict(zip(_COLUMNS, values, strict=True))
+    labels = {name: document.labels.get(name) for name in content.labels}
+    return dict(zip(_COLUMNS, values, strict=True)) | labels
 
 
 def _write_jsonl(path: Path, documents: Iterable[Document], content: Content) -> None:
@@ -58,14 +59,17 @@ def _write_jsonl(path: Path, documents: Iterable[Document], content: Content) ->
 
 
 def _write_csv(path: Path, documents: Iterable[Document], content: Content) -> None:
-    write_csv(path, list(_COLUMNS), (list(_row(d, content).values()) for d in documents))
+    write_csv(
+        path, [*_COLUMNS, *content.labels], (list(_row(d, content).values()) for d in documents)
+    )
 
 
 def _write_parquet(path: Path, documents: Iterable[Document], content: Content) -> None:
     import pyarrow
     import pyarrow.parquet
 
-    schema = pyarrow.schema(_COLUMNS | ({"age": "int32"} if content.exact_ages else {}))
+    columns = _COLUMNS | dict.fromkeys(content.labels, "string")
+    schema = pyarrow.schema(columns | ({"age": "int32"} if content.exact_ages else {}))
     with pyarrow.parquet.ParquetWriter(path, schema, write_page_index=True) as writer:
         for batch in batches((_row(document, content) for document in documents), _ROW_GROUP):
             writer.write_table(pyarrow.Table.from_pylist(batch, schema))

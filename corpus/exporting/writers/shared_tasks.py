@@ -10,9 +10,11 @@ from ...readers import read_records
 from ...readers.pan import TRUTH
 from ...readers.tagit import LOOKS_LIKE_MARKUP
 from ...selection import Document
+from ...tasks import IRONIC, NOT_IRONIC
 from .base import Content, Format, WrittenPost, age_group, create
 
 _PAN_UNKNOWN = "XX"
+_PAN_IRONY = {IRONIC: "I", NOT_IRONIC: "NI"}
 _TAG_IT_GENDERS = {"female": "F", "male": "M", "other": "other", None: ""}
 
 
@@ -32,13 +34,13 @@ def _write_pan(folder: Path, documents: Iterable[Document], content: Content) ->
 
 
 def _pan_labels(own: Sequence[Document], content: Content) -> list[str]:
-    if content.task != "irony":
+    if not content.task or content.task.read:
         age = _shared(map(age_group, own)) or _PAN_UNKNOWN
         return [(own[0].gender or _PAN_UNKNOWN).upper(), age.replace("+", "-xx")]
-    answers = {document.irony for document in own}
-    if len(answers) > 1:
+    if len({document.label for document in own}) > 1:
         raise CorpusError("PAN labels authors, and here posts are labelled. Use --format jsonl.")
-    return [{True: "I", False: "NI", None: _PAN_UNKNOWN}[answers.pop()]]
+    label = own[0].label or _PAN_UNKNOWN
+    return [_PAN_IRONY.get(label) or " ".join(label.replace(":::", " ").split())]
 
 
 def _shared(values: Iterable[str | None]) -> str | None:

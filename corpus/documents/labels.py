@@ -1,0 +1,83 @@
+"""Stored labels, as the people who gave them decided."""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from itertools import groupby
+from operator import attrgetter
+
+from sqlalchemy import Connection, func, select
+
+from ..database.schema import authors, labels
+from ..database.sources import IMPORTED, UNNAMED
+from ..tasks import task_named
+
+
+def label_names(connection: Connection, source_ids: Collection[int]) -> list[str]:
+    query = select(labels.c.task).join(authors).where(authors.c.source_id.in_(source_ids))
+    return sorted(connection.scalars(query.distinct()))
+
+
+def is_per_post(connection: Connection, source_ids: Collection[int], name: str) -> bool:
+    """Whether the label stays with its posts. If all of each author's agree, it is the author's.
+
+    A sheet asks about a post, and so does a file that names no authors.
+    """
+    given = (
+        select(labels.c.author_id)
+        .join(authors)
+        .where(labels.c.task == name, authors.c.source_id.in_(source_ids))
+    )
+    about_posts = given.where((labels.c.given_by != IMPORTED) | (authors.c.network == UNNAMED))
+    differing = given.group_by(labels.c.author_id).having(
+        func.min(labels.c.value) != func.max(labels.c.value)
+    )
+    if connection.scalar(given.where(labels.c.post_id.is_(None)).limit(1)):
+        return False
+    return task_named(name).unit == "post" or any(
+        connection.scalar(query.limit(1)) for query in (about_posts, differing)
+    )
+
+
+class StoredLabels:
+    """The majority's value of each label, by author or post id. A tie is no label."""
+
+    def __init__(self, connection: Connection, source_ids: Collection[int]) -> None:
+        self.names = label_names(connection, source_ids)
+        self.of_author: dict[int, dict[str, str]] = defaultdict(dict)
+        self.of_post: dict[str, dict[int, str]] = {name: {} for name in self.names}
+        self.purposes: dict[tuple[str, int | None], str] = {}
+        for name in self.names:
+            self._read(connection, source_ids, name)
+
+    def about(self, author_id: int, post_id: int | None = None) -> dict[str, str]:
+        """An author's labels, with those of one of their posts."""
+        own = {name: given[post_id] for name, given in self.of_post.items() if post_id in given}
+        return self.of_author.get(author_id, {}) | own
+
+    def _read(self, connection: Connection, source_ids: Collection[int], name: str) -> None:
+        given = select(labels).join(authors)
+        given = given.where(labels.c.task == name, authors.c.source_id.in_(source_ids))
+        if not is_per_post(connection, source_ids, name):
+            imported = given.where(labels.c.given_by == IMPORTED)
+            agreed = (
+                imported.with_only_columns(labels.c.author_id, func.min(labels.c.value))
+                .group_by(labels.c.author_id)
+                .having(func.min(labels.c.value) == func.max(labels.c.value))
+            )
+            for author_id, value in connection.execute(agreed):
+                self.of_author[author_id][name] = value
+            given = given.where(labels.c.given_by != IMPORTED)
+        rows = connection.execute(given.order_by(labels.c.post_id))
+        for post_id, group in groupby(rows, attrgetter("post_id")):
+            votes = list(group)
+            if value := majority(vote.value for vote in votes):
+                self.of_post[name][post_id] = sys.intern(value)
+                # A post that a score chose even once is no part of a random sample.
+                if purpose := max(vote.purpose or "" for vote in votes):
+                    self.purposes[name, post_id] = purpose
+
+
+def majority(votes: Iterable[str]) -> str | None:
+    (value, count), *others = Counter(votes).most_common(2)
+    return None if others and others[0][1] == count else value
