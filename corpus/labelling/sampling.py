@@ -129,7 +129,7 @@ def _eligible(connection: Connection, source_ids: Collection[int], lang: str | N
         return present.where(POST_LANGUAGE.in_([lang]))
     language = POST_LANGUAGE.label("language")
     words = present.with_only_columns(language, func.sum(posts.c.words)).group_by(language)
-    main = main_language({code: count for code, count in connection.execute(words)})
+    main = main_language(dict(connection.execute(words).all()))
     return present.where(POST_LANGUAGE.in_([main, UNDETERMINED]))
 
 

@@ -116,7 +116,7 @@ def test_a_faulty_sheet_stores_nothing(db, rows, tmp_path):
         (rows, ["1", "0", "0", "forse"], "line 7, column irony: 'forse'"),
         (rows, [""] * 4, "has no labels"),
         (mistyped, "1111", "line 7: .* not a row id"),
-        (rows[:1] * 2, "10", "opposite label"),
+        (rows[:1] * 2, "10", "another label"),
     ]:
         with pytest.raises(CorpusError, match=cause):
             apply_sheets(db, [save(tmp_path / "bad.csv", sheet_rows, irony=answers)])
