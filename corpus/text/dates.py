@@ -1,4 +1,4 @@
-"""Dates in users' files. Day and month are never told apart by guessing."""
+"""Dates, in users' files and on forums' pages. Day and month are never told apart by guessing."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -8,10 +8,18 @@ from .months import MONTHS
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 
-_TIME = r"(?:[, t]+(\d\d?)[:.](\d\d)(?:[:.](\d\d))?\s*([ap]m)?)?"
-_DATE = re.compile(rf"(\w+)[-/., ]+(\w+)[-/., ]+(\d{{4}}|\d\d?){_TIME}")
-# Weekdays, ordinal endings and Spanish "de" say nothing.
-_FILLER = re.compile(r"^(?:\w+day|\w+dì|sabato|domenica),? |(?<=\d)(?:st|nd|rd|th|°|º)|\bde ")
+_TIME = (  # ForumFree's English pages put the seconds last: `07:19 PM:20`.
+    r"(?:(?:[, t-]+|,? (?:alle|ore|alle ore|at|a las) )"
+    r"(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?:\s*([ap])\.?m\.?(?::(\d\d))?)?)?"
+)
+# `mar` is a Tuesday before a whole date, and otherwise March.
+_WEEKDAY = (
+    r"(?:(?:lun|mar|mer|gio|ven|sab|dom|mon|tue|wed|thu|fri|sat|sun|mi[eé]|jue|vie|sáb)"
+    r"[^\W\d]*'?\.?,? )?"
+)
+_DATE = re.compile(rf"{_WEEKDAY}(\w+)[-/., ]+(\d\d?|[^\W\d]+)[-/., ]+(\d{{4}}|\d\d?){_TIME}")
+# Ordinal endings and Spanish "de" say nothing.
+_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|°|º)|\bdel? ")
 
 
 def parse_date(cell: str, order: Callable[[], str | None]) -> datetime:
@@ -19,17 +27,18 @@ def parse_date(cell: str, order: Callable[[], str | None]) -> datetime:
     try:
         return datetime.fromisoformat(cell).replace(tzinfo=None)
     except ValueError:
-        match = _DATE.fullmatch(_FILLER.sub("", cell.lower()))
+        match = _DATE.fullmatch(_FILLER.sub("", " ".join(cell.lower().split())))
     if not match:
         raise _not_a_date(cell)
-    first, second, third, hour, minute, seconds, meridiem = match.groups()
+    first, second, third, hour, minute, seconds, meridiem, late_seconds = match.groups()
+    seconds = seconds or late_seconds
     if first.isdigit() and len(first) == len("2020"):
         year, month, day = first, second, third
     elif first in MONTHS or (second not in MONTHS and _month_first(cell, first, second, order())):
         month, day, year = first, second, third
     else:
         day, month, year = first, second, third
-    hours = int(hour) % 12 + 12 * (meridiem == "pm") if meridiem else int(hour or 0)
+    hours = int(hour) % 12 + 12 * (meridiem == "p") if meridiem else int(hour or 0)
     try:
         day_start = datetime(_full_year(year), MONTHS.get(month) or int(month), int(day))
         return day_start.replace(hour=hours, minute=int(minute or 0), second=int(seconds or 0))

@@ -58,9 +58,9 @@ class Fetcher:
         pace = Pace(settings.getfloat("DOWNLOAD_DELAY"), settings.getint("CONCURRENT_REQUESTS"))
         return cls(crawler.engine.download_async, pace, settings["BOT_NAME"])
 
-    async def get(self, url: str) -> Response:
+    async def get(self, url: str, *, english: bool = False) -> Response:
         """The answer at the end of any redirects. Trouble on the server's side is an `Outage`."""
-        return await self._follow(url, obeying_robots=True)
+        return await self._follow(url, obeying_robots=True, english=english)
 
     async def allows(self, url: str) -> bool:
         return (await self._rules(url)).can_fetch(url, self._agent)
@@ -85,23 +85,27 @@ class Fetcher:
                 self._robots[address] = rules, monotonic()
             return rules
 
-    async def _follow(self, url: str, *, obeying_robots: bool) -> Response:
+    async def _follow(self, url: str, *, obeying_robots: bool, english: bool = False) -> Response:
         for _ in range(1 + _MAX_REDIRECTS):
             if obeying_robots and not await self.allows(url):
                 raise Closed(Wall.ROBOTS)
-            response = await self._send(url, await self.crawl_delay(url) if obeying_robots else 0)
+            request = Request(url, headers={"Accept-Language": "en"} if english else None)
+            response = await self._send(
+                request, await self.crawl_delay(url) if obeying_robots else 0
+            )
             if not (300 <= response.status < 400 and (location := header(response, "Location"))):
                 return response
             url = _redirect(url, location)
         raise Refusal("too many redirects")
 
-    async def _send(self, url: str, crawl_delay: float) -> Response:
+    async def _send(self, request: Request, crawl_delay: float) -> Response:
+        url = request.url
         if self.requests == self.budget:
             raise Refusal(f"the budget of {self.budget} requests is spent")
         async with self.pace.turn(crawl_delay):
             self.requests += 1
             try:
-                response = await self._download(Request(url))
+                response = await self._download(request)
             except _TOO_LARGE:
                 raise Refusal("the page is over the size limit (DOWNLOAD_MAXSIZE)") from None
             except Exception as error:

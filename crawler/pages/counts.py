@@ -1,20 +1,70 @@
-"""Counts of posts and replies in a row whose markup is not known for sure."""
+"""The counts that a page states, in markup that is not known for sure."""
 
 import re
+from dataclasses import dataclass
 
 from lxml.etree import _Element as Element
 
-from .page import pieces_of, text_of
+from .page import Page, pieces_of, text_of
 from .phrases import any_of
 
 _NUMBER = r"(?<![\w/:.,-])(\d{1,3}(?:[., ]\d{3}){1,2}|\d{1,9})(?![\w/:-]|[.,]\d)"
 _COUNT = re.compile(_NUMBER)
+_TOTALS = ("posts", "threads", "members")
+_ANY_TOTAL = any_of(*_TOTALS)
+_RUNS_OF_TOTALS = re.compile(
+    rf"(?:{_ANY_TOTAL} ?: ?{_NUMBER}\W*){{2,}}|(?:{_NUMBER} {_ANY_TOTAL}\W*(?:(?:e|y|and) )?){{2,}}"
+)
+_SECTION_SIZE = re.compile(rf"\d {any_of('out_of')} {_NUMBER} {any_of('threads')}")
+
+
+@dataclass(frozen=True)
+class Totals:
+    """A forum's size by its own account, private sections included."""
+
+    posts: int | None = None
+    threads: int | None = None
+    members: int | None = None
+
+
+def read_totals(index: Page) -> Totals:
+    """The statistics box. Each section's row has counts too, but none of members."""
+    runs = _RUNS_OF_TOTALS.finditer(" ".join(pieces_of(index.root)))
+    found = [Totals(*(_total(run[0], name) for name in _TOTALS)) for run in runs]
+    whole = [totals for totals in found if None not in (totals.posts, totals.members)]
+    return whole[-1] if whole else Totals()
+
+
+def read_section_size(section: Page) -> int | None:
+    """The number of threads, from `Mostra 30 su 530 discussioni`."""
+    stated = _SECTION_SIZE.search(" ".join(pieces_of(section.content)))
+    return count_in(stated[1]) if stated else None
+
+
+def read_thread_size(thread: Page) -> int | None:
+    """The number of posts, from the replies counted at the foot of each of a thread's pages."""
+    replies = _COUNT.match(thread.text_of("thread_replies") or "")
+    return _whole(replies[1]) + 1 if replies else None
+
+
+def _total(run: str, name: str) -> int | None:
+    pattern = rf"{_NUMBER} {any_of(name)}" if run[0].isdigit() else rf"{any_of(name)}\W+{_NUMBER}"
+    stated = re.search(pattern, run)
+    return _whole(stated[1]) if stated else None
+
+
+def _whole(number: str) -> int:
+    return int(re.sub(r"\D", "", number))
+
+
+def is_count(text: str) -> bool:
+    return bool(_COUNT.fullmatch(text))
 
 
 def count_in(text: str) -> int | None:
     """The first whole number in `text`, with any separator of thousands. A date holds none."""
     match = _COUNT.search(text)
-    return int(re.sub(r"\D", "", match[1])) if match else None
+    return _whole(match[1]) if match else None
 
 
 def labelled_count(row: Element, label: str) -> int | None:

@@ -1,6 +1,7 @@
 """The platform's layouts: selectors read from `layouts.toml`, and from a user's own file."""
 
 import tomllib
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -24,9 +25,9 @@ class Layout:
         self.number = number
         self._selectors = selectors
 
-    def choices(self, name: str, node: Element) -> list[list[Element]]:
+    def choices(self, name: str, node: Element) -> Iterator[list[Element]]:
         """What each of the selectors called `name` finds under `node`."""
-        return [_compile(css)(node) for css in self._selectors[name]]
+        return (_compile(css)(node) for css in self._selectors[name])
 
     def all(self, name: str, node: Element) -> list[Element]:
         """What is found under `node` by the first selector called `name` to find anything."""

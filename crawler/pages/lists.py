@@ -1,16 +1,31 @@
 """The pages that lead to others: directory, index, section and member list."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from .counts import count_in, labelled_count, only_count
+from .counts import count_in, labelled_count, read_section_size
+from .directory import ListedForum, read_directory
+from .members import Member, read_members
 from .notices import read_notice
-from .page import Page, links_in, number_in, pieces_of, profile_id, query_of, text_of
+from .page import Page, links_in, number_in, pieces_of, profile_id, query_of, row_of, text_of
+from .pager import jumps
+
+__all__ = [
+    "ListedForum",
+    "ListedThread",
+    "Member",
+    "is_section",
+    "read_account_links",
+    "read_directory",
+    "read_forum",
+    "read_members",
+    "read_sections",
+    "read_threads",
+]
 
 _ACCOUNT_LINKS = etree.XPath(
     "//a/@href[contains(., '//accounts.')] | //form/@action[contains(., '//accounts.')]"
@@ -19,34 +34,11 @@ _CANONICAL = etree.XPath("//link[@rel='canonical']/@href")
 
 
 @dataclass(frozen=True)
-class ListedForum:
-    url: str
-    name: str | None = None
-    description: str | None = None
-
-
-@dataclass(frozen=True)
 class ListedThread:
     id: int
     posts: int | None
-
-
-@dataclass(frozen=True)
-class Member:
-    id: int
-    nickname: str
-    posts: int | None  # None where the list does not say
-
-
-def read_directory(page: Page) -> list[ListedForum]:
-    forums = []
-    for row in page.all("directory_row"):
-        link = row.find(".//a[@href]")
-        if link is not None and _host(link.get("href")) is not None:
-            name = text_of(link)
-            about = " ".join(piece for piece in pieces_of(row) if piece != name)
-            forums.append(ListedForum(urljoin(page.url, link.get("href")), name, about))
-    return forums
+    starter_id: int | None = None
+    nicknames: tuple[str, ...] = ()  # the starter's and the last poster's
 
 
 def read_forum(page: Page) -> ListedForum:
@@ -67,69 +59,55 @@ def read_account_links(page: Page) -> list[str]:
 
 def read_sections(page: Page) -> list[int]:
     """The sections that an index or a section links to."""
-    links = _own_links(page, [page.root])
+    links = _own_links(page, [page.content])
     ids = (number_in(fields, "f") for _, fields in links if "t" not in fields)
     return list(dict.fromkeys(filter(None, ids)))
 
 
 def read_threads(page: Page) -> list[ListedThread]:
+    """A section's rows. A thread's page links to threads too, and so may a notice."""
+    if page.in_content("post"):
+        return []
     threads: dict[int, ListedThread] = {}
-    for links in page.layout.choices("thread_link", page.root):
+    for links in page.layout.choices("thread_link", page.content):
         for link, fields in _own_links(page, links):
-            if (thread_id := number_in(fields, "t")) and thread_id not in threads:
-                threads[thread_id] = ListedThread(thread_id, _thread_size(page, _row_of(link)))
+            thread_id = number_in(fields, "t")
+            if thread_id and thread_id not in threads and not _is_last_post(link, fields):
+                threads[thread_id] = _listed_thread(page, thread_id, row_of(link))
         if threads:
             break
+    is_doubtful = all(row.posts is None for row in threads.values())
+    if is_doubtful and not page.in_content("section") and read_notice(page):
+        return []
     return list(threads.values())
 
 
-def read_members(page: Page) -> list[Member]:
-    """The rows of a member list.
-
-    Menus and footers link to profiles too. The list is the largest set of rows built alike,
-    and one with counts of posts is preferred.
-    """
-    for candidates in page.layout.choices("member_row", page.root):
-        alike: dict[tuple[str, ...], dict[int, Member]] = defaultdict(dict)
-        for row in dict.fromkeys(_member_rows(candidates)):
-            member = _member(page, row)
-            alike[tuple(parent.tag for parent in row.iterancestors())][member.id] = member
-        if alike:
-            lists = [list(members.values()) for members in alike.values()]
-            members = max(lists, key=lambda rows: (_counted(rows), len(rows)))
-            is_footer = len(members) < 3 and not _counted(members) and read_notice(page)
-            return [] if is_footer else members
-    return []
+def is_section(page: Page) -> bool:
+    """Whether a page that lists no threads is a section all the same, and so really is empty."""
+    notice = read_notice(page)
+    if notice not in (None, "no_results"):
+        return False
+    size = read_section_size(page)
+    signs = notice or page.in_content("section") or read_sections(page)
+    return bool(signs) if size is None else size == 0
 
 
-def _counted(members: list[Member]) -> int:
-    return sum(member.posts is not None for member in members)
+def _is_last_post(link: Element, fields: dict[str, str]) -> bool:
+    """A subsection's row links to its latest post, in a thread that is not this section's."""
+    is_cell = any("zz" in box.get("class", "").split() for box in link.iterancestors("td", "div"))
+    return is_cell or fields.get("view") in ("old", "new")
 
 
-def _member_rows(candidates: list[Element]) -> Iterator[Element]:
-    """The innermost candidates that link to a profile, widened to the list item they are in."""
-    among = set(candidates)
-    for candidate in candidates:
-        if _people_in(candidate) and not any(
-            inner in among and _people_in(inner) for inner in candidate.iterdescendants("tr", "li")
-        ):
-            row = _row_of(candidate)
-            yield row if len(_people_in(row)) == 1 else candidate
-
-
-def _people_in(row: Element) -> list[int]:
-    ids = (profile_id(fields) for _, fields in links_in(row))
-    return list(dict.fromkeys(filter(None, ids)))
-
-
-def _member(page: Page, row: Element) -> Member:
-    user_id = _people_in(row)[0]
-    names = (text_of(link) for link, fields in links_in(row) if profile_id(fields) == user_id)
-    nickname = next(filter(None, names), "")
-    posts = count_in(text_of(page.layout.one("member_posts", row)))
-    if posts is None:
-        posts = labelled_count(row, "posts")
-    return Member(user_id, nickname, only_count(row, nickname) if posts is None else posts)
+def _listed_thread(page: Page, thread_id: int, row: Element) -> ListedThread:
+    cells = page.layout.all("thread_starter", row)
+    starters = (profile_id(fields) for cell in cells for _, fields in links_in(cell))
+    names = (text_of(link) for link, fields in links_in(row) if profile_id(fields))
+    return ListedThread(
+        thread_id,
+        _thread_size(page, row),
+        next(filter(None, starters), None),
+        tuple(dict.fromkeys(filter(None, names))),
+    )
 
 
 def _thread_size(page: Page, row: Element) -> int | None:
@@ -141,15 +119,10 @@ def _thread_size(page: Page, row: Element) -> int | None:
     return None if replies is None else replies + 1
 
 
-def _row_of(element: Element) -> Element:
-    if element.tag in ("li", "tr"):
-        return element
-    return next(element.iterancestors("li", "tr"), element)
-
-
 def _own_links(page: Page, scopes: list[Element]) -> Iterator[tuple[Element, dict[str, str]]]:
     """The links that stay on this forum and do nothing but show a page."""
-    hosts = {"", _host(page.url), *map(_host, _CANONICAL(page.root))}
+    paged = (jump[1].strip("'\"") for jump in jumps(page))
+    hosts = {"", *map(_host, (page.url, *_CANONICAL(page.root), *paged))}
     for scope in scopes:
         for link, fields in links_in(scope):
             href = link.get("href", "")

@@ -1,28 +1,34 @@
 """A page: its bytes decoded, its markup parsed and its layout recognised."""
 
-import codecs
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from datetime import datetime
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from lxml import etree
 from lxml.etree import _Element as Element
-from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
+from .decoding import decode
 from .layouts import Layout, Layouts
 
 _DECLARED_LAYOUT = re.compile(r"""ff_layout["']?\s*[=:]\s*["']?(\d)\b""")
+_BOARD_ID = re.compile(r"""ff_cid["']?\s*[=:]\s*["']?([1-9]\d{0,17})\b""")
+_CUSTOM_HTML = re.compile(r"""ffHtml(?P<part>Top|Logo|Bottom)(?P<end>Start|End)["']?\s*>""")
 _FIELD = re.compile(r"[?&;](\w+)=([^&#]*)")
 _VISIBLE_TEXT = etree.XPath(
     "descendant-or-self::text()[not(parent::script or parent::style)]", smart_strings=False
 )
 _MOBILE = 0
-_AS_WINDOWS_1252 = "as-windows-1252"
 
 
 class Page:
-    """One HTML page. `now` is when it was served, which gives `Oggi` its meaning."""
+    """One HTML page. `now` is when it was served, which gives `Oggi` its meaning.
+
+    `source` is the page as served; `markup` and its tree `root` lack the board's own header and
+    footer, and `content` lacks the platform's menus too.
+    """
 
     def __init__(
         self, body: bytes, layouts: Layouts, *, now: datetime, url: str = "", content_type: str = ""
@@ -30,7 +36,8 @@ class Page:
         self.url = url
         self.now = now
         self.source = decode(body, content_type)
-        self.root = parse_html(self.source)
+        self.markup = without_custom_html(self.source)
+        self.root = parse_html(self.markup)
         declared = _DECLARED_LAYOUT.search(self.source)
         if declared:
             known = layouts.numbered(int(declared[1]))
@@ -42,33 +49,45 @@ class Page:
         self.layout_name = known.name if known else None
         self.declares_unknown_layout = bool(declared) and not known
 
+    @property
+    def board_id(self) -> int | None:
+        """The platform's number for the forum, which stays when its address changes."""
+        declared = _BOARD_ID.search(self.markup)
+        return int(declared[1]) if declared else None
+
+    @cached_property
+    def content(self) -> Element:
+        content = deepcopy(self.root)
+        for box in self.layout.all("furniture", content):
+            if box.tag not in ("html", "body"):
+                box.clear(keep_tail=True)
+        return content
+
     def all(self, name: str) -> list[Element]:
         return self.layout.all(name, self.root)
+
+    def in_content(self, name: str) -> list[Element]:
+        return self.layout.all(name, self.content)
 
     def text_of(self, name: str) -> str | None:
         """The text of the first element that the selector `name` finds."""
         return text_of(self.layout.one(name, self.root)) or None
 
 
-def decode(body: bytes, content_type: str = "") -> str:
-    """The page's text, even under a wrong declaration.
+def without_custom_html(source: str) -> str:
+    """`source` without the header and footer that the board's owner wrote.
 
-    Other encodings are almost never valid UTF-8, so what decodes as that is that. Failing it the
-    header decides, then the meta tag; bytes that do not fit are the platform's windows-1252.
+    They can hold anything. The platform sets an empty marker at either end of each.
     """
-    try:
-        return body.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        declared = http_content_type_encoding(content_type) or html_body_declared_encoding(body)
-        return body.decode(declared or "cp1252", _AS_WINDOWS_1252)
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "ignore"), error.end
-
-
-codecs.register_error(_AS_WINDOWS_1252, _as_windows_1252)
+    kept, position, opened = [], 0, {}
+    for marker in _CUSTOM_HTML.finditer(source):
+        tag = source.rfind("<", 0, marker.start())
+        if marker["end"] == "Start":
+            opened[marker["part"]] = tag
+        elif (start := opened.pop(marker["part"], -1)) >= position:
+            kept.append(source[position:start])
+            position = tag
+    return "".join([*kept, source[position:]])
 
 
 def parse_html(source: str) -> Element:
@@ -107,3 +126,15 @@ def links_in(element: Element) -> Iterator[tuple[Element, dict[str, str]]]:
 def profile_id(fields: dict[str, str]) -> int | None:
     """The user whose profile a link leads to. A private-message button is no such link."""
     return (number_in(fields, "mid") or None) if fields.get("act") == "profile" else None
+
+
+def row_of(element: Element) -> Element:
+    """The list item or table row that `element` is or lies in; failing that, itself."""
+    if element.tag in ("li", "tr"):
+        return element
+    return next(element.iterancestors("li", "tr"), element)
+
+
+def shape_of(element: Element) -> tuple[str, ...]:
+    """What the rows of one listing share."""
+    return tuple(parent.tag for parent in element.iterancestors())

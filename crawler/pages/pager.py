@@ -31,7 +31,7 @@ def read_pager(page: Page, start: int, rows: int) -> Pager:
     comes first and a counter such as `3/40` is enough.
     """
     in_thread = "t" in query_of(page.url)
-    for jump in _jumps(page.source):
+    for jump in jumps(page):
         # A section has a small pager beside each long thread.
         if in_thread or "t" not in query_of(jump[1]):
             pages, step = int(jump[2]), int(jump[3])
@@ -49,8 +49,9 @@ def read_pager(page: Page, start: int, rows: int) -> Pager:
     return Pager(rows if goes_on and rows else None, total)
 
 
-def _jumps(source: str) -> Iterator[re.Match[str]]:
+def jumps(page: Page) -> Iterator[re.Match[str]]:
     """The calls inside a tag, be it in `href` or `onclick`. One in a post's text is not."""
+    source = page.markup
     for call in _CALL.finditer(source):
         in_tag = source.rfind("<", 0, call.start()) > source.rfind(">", 0, call.start())
         if in_tag and (jump := _JUMP.match(unquote(unescape(call[0])))):

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
 
 LANGUAGES: dict[str, dict[str, list[str]]] = tomllib.loads(
@@ -16,6 +17,7 @@ def phrases(*names: str) -> list[str]:
     ]
 
 
+@cache
 def any_of(*names: str) -> str:
     """A regular expression for those phrases, as whole words."""
     longest_first = sorted(phrases(*names), key=len, reverse=True)

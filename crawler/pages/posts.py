@@ -4,22 +4,16 @@ import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 
 from lxml.etree import _Element as Element
 
 from .body import own_words, people_named
-from .dates import parse_time
+from .dates import is_timestamp, parse_time
+from .frames import POST_ID, frames_around_bodies, marked_frames, time_in, time_of
 from .layouts import Layout
-from .page import Page, links_in, number_in, parse_html, pieces_of, profile_id, text_of
+from .page import Page, links_in, number_in, pieces_of, profile_id, text_of
 
-_POST_CLASS = r"""(?i:class)=["']?(?:[\w -]* )?post[\s"'>]"""
-_POST_COUNT = re.compile(r"""class=["']?post[\s"'>]""")
-_POST_START = re.compile(
-    rf"""(?i:<table[^<>]*\bid=["']?ee\d+[^<>]*>\s*(?:<tbody>\s*)?<tr[^<>]*>\s*)?"""
-    rf"<\w+ [^<>]*?{_POST_CLASS}"
-)
-_POST_ID = re.compile(r"(?:ee|entry)(\d{1,18})")
 _POST_LINK = re.compile(r"(?:#entry|[&;]p=)(\d{1,18})\b")
 _MEMBER_CLASS = re.compile(r"\b(?:box_m|user)([1-9]\d{0,17})\b")
 _GUEST_CLASS = "box_visitatore"
@@ -59,25 +53,34 @@ class PagePost:
 
     def thread(self) -> Thread | None:
         """The thread that a post in a list of a member's posts links to."""
-        thread_id = title = section = None
-        for link, fields in links_in(self._frame):
-            if "act" in fields:
-                continue
-            if number := number_in(fields, "t"):
-                thread_id = thread_id or number
-                if not title and not link.get("title", "")[:1].isdigit():
-                    title = text_of(link)
-            elif "f" in fields:
-                section = text_of(link)
-        return Thread(thread_id, title or None, section) if thread_id else None
+        links = [(link, fields) for link, fields in links_in(self._frame) if "act" not in fields]
+        to_thread = [(link, id_) for link, fields in links if (id_ := number_in(fields, "t"))]
+        if not to_thread:
+            return None
+        # A link to the post itself is more often its date or a button than the title.
+        named = [link for link, _ in to_thread if text_of(link) and not self._is_date(link)]
+        title = min(named, key=lambda link: bool(_POST_LINK.search(link.get("href"))), default=None)
+        sections = [text_of(link) for link, fields in links if "f" in fields and "t" not in fields]
+        return Thread(to_thread[0][1], text_of(title) or None, sections[-1] if sections else None)
+
+    def _is_date(self, link: Element) -> bool:
+        text = " ".join(pieces_of(link))
+        marked = (found for found in self._layout.all("post_time", link) if found is not link)
+        if next(marked, None) is not None or is_timestamp(text):
+            return True
+        if self.posted_at is None:
+            return False
+        stated = (parse_time(said, self.posted_at) for said in (text, link.get("title", "")))
+        shown, titled = (at and abs(at - self.posted_at).total_seconds() < 60 for at in stated)
+        return bool(shown or (titled and is_timestamp(link.get("title", ""))))
 
 
 def read_posts(page: Page) -> list[PagePost]:
     """Every post on the page, in its order. This takes the bodies out of the page's tree."""
-    frames = page.all("post")
-    if _is_damaged(page, frames):
-        frames = _parsed_apart(page) or frames
-    posts = [_post(frame, page) for frame in frames]
+    posts = [_post(frame, page) for frame in marked_frames(page)]
+    if not any(post.is_readable for post in posts):
+        loose = (_post(frame, page) for frame in frames_around_bodies(page))
+        posts = [post for post in loose if post.posted_at] or posts
     # An advertisement or a script's template can have a post's class.
     return [post for post in posts if post.id or post.posted_at or post.author_id]
 
@@ -102,21 +105,6 @@ def read_owner(page: Page) -> int | None:
     return _number(_MEMBER_CLASS.search(classes))
 
 
-def _is_damaged(page: Page, frames: list[Element]) -> bool:
-    """Whether a post's broken markup has swallowed the posts after it."""
-    if len(frames) < len(_POST_COUNT.findall(page.source)):
-        return True
-    return any(earlier in later.iterancestors(earlier.tag) for earlier, later in pairwise(frames))
-
-
-def _parsed_apart(page: Page) -> list[Element]:
-    """Cut the source where each post starts, so that none can harm another."""
-    starts = [match.start() for match in _POST_START.finditer(page.source)]
-    pieces = (page.source[start:end] for start, end in pairwise([*starts, len(page.source)]))
-    frames = (page.layout.one("post", parse_html(piece)) for piece in pieces)
-    return [frame for frame in frames if frame is not None]
-
-
 def _post(frame: Element, page: Page) -> PagePost:
     body = page.layout.one("post_body", frame)
     if body is not None and body is not frame:
@@ -127,7 +115,7 @@ def _post(frame: Element, page: Page) -> PagePost:
         _post_id(frame),
         _author_id(frame, author),
         _nickname(author),
-        _posted_at(page, "post_time", frame) or _posted_at(page, "time_in_body", body),
+        time_in(page, frame) or _time_in_body(page, body),
         frame,
         body,
         page.layout,
@@ -136,7 +124,7 @@ def _post(frame: Element, page: Page) -> PagePost:
 
 def _post_id(frame: Element) -> int | None:
     for element in (frame, *islice(frame.iterancestors(), 3), *frame.iter("a")):
-        if match := _POST_ID.fullmatch(element.get("id") or element.get("name") or ""):
+        if match := POST_ID.fullmatch(element.get("id") or element.get("name") or ""):
             return int(match[1])
     return _number(_POST_LINK.search(" ".join(link.get("href", "") for link in frame.iter("a"))))
 
@@ -157,14 +145,9 @@ def _nickname(author: Element | None) -> str:
     return "" if is_title else text_of(author)
 
 
-def _posted_at(page: Page, selector: str, scope: Element | None) -> datetime | None:
-    for element in () if scope is None else page.layout.all(selector, scope):
-        stated = element.get("datetime") or element.get("title") or ""
-        if moment := parse_time(stated, page.now) or parse_time(
-            " ".join(pieces_of(element)), page.now
-        ):
-            return moment
-    return None
+def _time_in_body(page: Page, body: Element | None) -> datetime | None:
+    stamps = () if body is None else page.layout.all("time_in_body", body)
+    return next(filter(None, (time_of(page, stamp) for stamp in stamps)), None)
 
 
 def _number(match: re.Match[str] | None) -> int | None:

@@ -1,25 +1,28 @@
 """A member's profile. Fields are found by their label, since the markup is barely known."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from .counts import count_in
-from .dates import parse_date, writes_month_first
-from .notices import read_notice
-from .page import Page, pieces_of
+from .dates import before_date, parse_date, writes_month_first
+from .notices import is_error_page, read_notice
+from .page import Page, number_in, pieces_of, query_of, text_of
 from .phrases import LANGUAGES, any_of, phrases
 
 _FIELDS = ("birth_date", "gender", "posts", "other_labels")
 _FIELD_OF = {label: name for name in _FIELDS for label in phrases(name)}
 _LABEL = re.compile(rf"\s*({any_of(*_FIELDS)})\s*(?::(.*))?", re.DOTALL)
 _NEXT_FIELD = re.compile(rf"\D*:|{any_of('other_labels')}")
+_LABEL_LIKE = re.compile(r"[^\W\d_](?:[^\W\d_]|[ ./'’]){1,39}")
 _GENDERS = {word: gender for gender in ("male", "female") for word in phrases(gender)}
 _ITALIAN_BOARD = re.compile(r"ff_lang\s*=\s*0")
-_TEXTS = etree.XPath("//body//text()[normalize-space()]")
+_TEXTS = etree.XPath("//body//text()[normalize-space()][not(parent::script or parent::style)]")
 _CELLS = ("dt", "td", "th")
 
 
@@ -29,6 +32,7 @@ class Profile:
     birth_date: date | None  # only a full date, year included
     gender: str | None
     posts: int | None
+    unknown_labels: tuple[str, ...] = ()  # of dates, none of which is taken for a birth date
 
 
 @dataclass(frozen=True)
@@ -39,42 +43,77 @@ class _Field:
 
 
 def read_profile(page: Page) -> Profile | None:
-    """The profile, or None if the page is not one."""
-    fields = _labelled_fields(page)
-    if page.all("profile"):
-        is_profile = len(fields) > 1 or not read_notice(page)
-    else:
-        signs = [field.text for field in fields.values()] + [bool(page.all("member_posts"))]
-        is_profile = sum(map(bool, signs)) > 1 and not page.all("post")
-    if not is_profile:
+    """The profile, or None if the page is not one, or is not the one that its address asks for."""
+    if is_error_page(page):
+        return None
+    texts = _field_texts(page)
+    labelled = _labelled_fields(texts)
+    fields = dict(reversed(labelled))
+    if not _is_profile(page, fields, [name for name, _ in labelled]):
         return None
     for name in ("birth_date", "gender", "posts"):
-        for cell in page.all(f"profile_{name}")[:1]:
+        for cell in page.in_content(f"profile_{name}")[:1]:
             fields[name] = _cell(fields[name].label if name in fields else "", cell)
     return Profile(
-        page.text_of("profile_nick"),
+        text_of(page.layout.one("profile_nick", page.content)) or None,
         _birth_date(page, fields["birth_date"]) if "birth_date" in fields else None,
         _gender(page, fields.get("gender")),
         count_in(fields["posts"].text) if "posts" in fields else None,
+        tuple(dict.fromkeys(_unknown_labels([text for text, _ in texts]))),
     )
 
 
-def _labelled_fields(page: Page) -> dict[str, _Field]:
-    free_text = set(page.all("profile_free_text"))
-    texts = _TEXTS(page.root)
-    fields: dict[str, _Field] = {}
-    for text, following in zip(texts, [*texts[1:], ""], strict=False):
-        match = _LABEL.fullmatch(text)
-        label = match[1].lower() if match else ""
-        if not match or label not in _FIELD_OF:
-            continue
+def _is_profile(page: Page, fields: dict[str, _Field], names: list[str]) -> bool:
+    """It takes two signs: an index states a count of posts too, and a menu may say `profile`."""
+    links = (query_of(link.get("href", "")) for link in page.in_content("member_posts"))
+    about = {number_in(link, "mid") for link in links}
+    asked = number_in(query_of(page.url), "mid")
+    if asked and about and asked not in about:
+        return False
+    if page.in_content("profile"):
+        return len(fields) > 1 or not read_notice(page)
+    is_personal = "birth_date" in fields or "gender" in fields
+    is_listing = len(about) > 1 or len(names) > 2 * len(fields) - 1 or page.in_content("section")
+    if page.in_content("post") or (is_listing and not is_personal):
+        return False
+    signs = [
+        name == "birth_date"
+        or (count_in(field.text) is not None if name == "posts" else field.text)
+        for name, field in fields.items()
+    ]
+    return sum(map(bool, [*signs, about])) > 1
+
+
+def _field_texts(page: Page) -> list[tuple[str, list[Element]]]:
+    """Each piece of text that the platform wrote, with the elements around it."""
+    free_text = set(page.in_content("profile_free_text"))
+    texts = []
+    for text in _TEXTS(page.content):
         holder = text.getparent().getparent() if text.is_tail else text.getparent()
         around = [holder, *holder.iterancestors()]
-        if free_text.isdisjoint(around) and not any(parent.tag == "dd" for parent in around[:2]):
-            field = _value(label, (match[2] or "").strip(), around, following)
-            name = _FIELD_OF[label]
-            fields.setdefault(label if name == "other_labels" else name, field)
+        texts.append((text if free_text.isdisjoint(around) else "", around))
+    return texts
+
+
+def _labelled_fields(texts: list[tuple[str, list[Element]]]) -> list[tuple[str, _Field]]:
+    fields = []
+    for (text, around), (following, _) in pairwise([*texts, ("", [])]):
+        match = _LABEL.fullmatch(text)
+        label = match[1].lower() if match else ""
+        if match and label in _FIELD_OF and not any(box.tag == "dd" for box in around[:2]):
+            name = label if _FIELD_OF[label] == "other_labels" else _FIELD_OF[label]
+            fields.append((name, _value(label, (match[2] or "").strip(), around, following)))
     return fields
+
+
+def _unknown_labels(texts: list[str]) -> Iterator[str]:
+    """The words before each full date, on its line or else in the text before it."""
+    pieces = [piece for text in texts if (piece := " ".join(text.split()).strip(": "))]
+    for previous, piece in pairwise(["", *pieces]):
+        if (before := before_date(piece)) is not None:
+            label = before.strip(": ") or previous
+            if _LABEL_LIKE.fullmatch(label) and not _LABEL.fullmatch(label):
+                yield label
 
 
 def _value(label: str, same_line: str, around: list[Element], following: str) -> _Field:
@@ -99,7 +138,7 @@ def _birth_date(page: Page, field: _Field) -> date | None:
     """Under an English label, `3/4/1980` is read in the order of the page's other dates."""
     month_first = False
     if field.label in LANGUAGES["en"]["birth_date"] and "/" in field.text:
-        shown = writes_month_first(" ".join(pieces_of(page.root)))
+        shown = writes_month_first(" ".join(pieces_of(page.content)))
         month_first = not _ITALIAN_BOARD.search(page.source) if shown is None else shown
     return parse_date(field.text, month_first=month_first)
 
@@ -108,6 +147,6 @@ def _gender(page: Page, field: _Field | None) -> str | None:
     words = field.text.lower().split()[:1] if field else []
     marked = list(field.element.iter()) if field and field.element is not None else []
     words += [name for element in marked for name in element.get("class", "").split()]
-    for box in page.all("profile")[:1]:
+    for box in page.in_content("profile")[:1]:
         words += re.findall(r"\bbox_((?:fe)?male)\b", box.get("class", ""))
     return next((_GENDERS[word] for word in words if word in _GENDERS), None)

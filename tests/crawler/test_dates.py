@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus.text import dates
 from crawler.pages.dates import parse_date, parse_time
 from crawler.practice.model import Person
 from crawler.practice.wording import Wording
@@ -27,6 +28,7 @@ LANGUAGES = st.sampled_from(["it", "en", "es"])
         ("Ieri alle 23:59:58", "2024-02-29T23:59:58"),
         ("Yesterday, 11:59 PM", "2024-02-29T23:59:00"),
         ("Hoy, 00:01", "2024-03-01T00:01:00"),
+        ("mar 5 set 2017, 07:05", "2017-09-05T07:05:00"),
         ("3 aprile 2019, 07:05", "2019-04-03T07:05:00"),
     ],
 )
@@ -44,6 +46,22 @@ def test_what_is_no_time_is_none(text):
 )
 def test_reads_birth_dates(text):
     assert parse_date(text) == date(1980, 3, 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("mar 5 set 2017", date(2017, 9, 5)),
+        ("mar 5 2017", date(2017, 3, 5)),
+        ("March 5, 2017 at 7:05 p.m.", date(2017, 3, 5)),
+        ("Tue, Sep 5, 2017", date(2017, 9, 5)),
+        ("martedì 5 marzo 2017 alle 19:05", date(2017, 3, 5)),
+        ("martes, 5 de marzo del 2017", date(2017, 3, 5)),
+    ],
+)
+def test_a_page_and_a_file_mean_the_same_by_a_date(text, day):
+    assert parse_time(text, NOW) == dates.parse_date(text, lambda: None)
+    assert parse_date(text) == day
 
 
 @pytest.mark.parametrize("text", ["5 March", "5/3", "5/3/80", "marzo 1980", "44 anni", "0/0/0000"])

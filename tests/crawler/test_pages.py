@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from corpus.errors import CorpusError
 from crawler.pages import lists
+from crawler.pages.decoding import decode
 from crawler.pages.layouts import Layouts
 from crawler.pages.notices import read_notice
-from crawler.pages.page import Page, decode
+from crawler.pages.page import Page
 from crawler.pages.pager import Pager, read_pager
 from crawler.pages.posts import read_owner, read_posts
 from crawler.pages.profile import read_profile
