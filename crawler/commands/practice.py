@@ -8,8 +8,6 @@ from pathlib import Path
 
 from scrapy.commands import ScrapyCommand
 
-from corpus.errors import CorpusError
-
 from ..shell import refuse_extra, run_plainly
 
 
@@ -44,12 +42,13 @@ class Command(ScrapyCommand):
 
 
 def _serve(opts: argparse.Namespace) -> int:
+    from corpus.commands.options import parse_pairs
     from corpus.readers import read_records
 
     from ..practice import invent_network, network_from_records, serve
 
     if opts.file:
-        records = read_records(opts.file, dict(map(_column, opts.column)))
+        records = read_records(opts.file, parse_pairs(opts.column))
         network = network_from_records(records, seed=opts.seed)
     else:
         network = invent_network(seed=opts.seed)
@@ -68,10 +67,3 @@ def _serve(opts: argparse.Namespace) -> int:
         )
         threading.Event().wait()
     return 0
-
-
-def _column(pair: str) -> tuple[str, str]:
-    name, equals, header = pair.partition("=")
-    if not equals:
-        raise CorpusError(f"--column {pair} must be FIELD=HEADER, such as text=Message.")
-    return name.strip().lower(), header
