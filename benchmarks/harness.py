@@ -1,8 +1,10 @@
 """What every speed benchmark shares: its setting, its rows, and the timing of a command."""
 
+import io
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,6 +12,9 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("CORPUS_DATA", CHECKOUT.parent / "shared" / "data"))
+RELEASE = "1c8c1b2"
+
+_PACKAGES = {"corpus": "corpus", "migrations": "corpus/migrations", "profiling": "author_profiling"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,23 @@ class Timing:
     cpu_seconds: float
     megabytes: float  # peak resident memory of the largest process
     stdout: str
+
+
+def timed_release(bench: Bench, *command: object, env: Mapping[str, str] = {}) -> Timing:
+    """Run `corpus` or `profile` as the first release had it. It needs a database of its own."""
+    folder = bench.folder / "release"
+    if not folder.exists():
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=CHECKOUT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(bench.folder / "release-files", filter="data")
+        folder.mkdir()
+        for name, package in _PACKAGES.items():
+            (bench.folder / "release-files" / name).rename(folder / package)
+        (folder / "author_profiling" / "__init__.py").touch()
+    program, *arguments = command
+    package = "corpus" if program == "corpus" else "author_profiling"
+    start = f"from {package}.commands import main; main()"
+    return timed("python", "-Pc", start, *arguments, env={**env, "PYTHONPATH": str(folder)})
 
 
 def timed(*command: object, env: Mapping[str, str] = {}) -> Timing:

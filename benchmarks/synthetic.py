@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from wordfreq import get_frequency_dict
 
-from .harness import Bench, timed
+from .harness import Bench, timed, timed_release
 
 PAPER_POSTS, PAPER_AUTHORS, PAPER_FORUMS = 2_445_012, 7_023, 162
 _TOPICS = 30
@@ -52,6 +52,15 @@ def database(bench: Bench, share: float) -> Path:
     path = bench.folder / f"synthetic-{share:g}.db"
     if not path.exists():
         timed("corpus", "import", corpus_file(bench, share), "--source", "synthetic", "--db", path)
+    return path
+
+
+def release_database(bench: Bench, share: float) -> Path:
+    """The same, as the first release imports it."""
+    path = bench.folder / f"synthetic-{share:g}-release.db"
+    if not path.exists():
+        file = corpus_file(bench, share)
+        timed_release(bench, "corpus", "import", file, "--source", "synthetic", "--db", path)
     return path
 
 

@@ -1,10 +1,14 @@
 """Heavy stages run through joblib: on local cores, or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator, Sequence
+import pickle
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
-from typing import TypeVar
+from functools import lru_cache, partial
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 from ..errors import CorpusError
 from ..output.progress import track
@@ -13,7 +17,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _PATIENCE_SECONDS = 10
-_on_cluster = ContextVar("on_cluster", default=False)
+_MOST_STREAM_WORKERS = 8  # One process reads and writes for them all, and cannot feed more.
+_cluster: ContextVar[Any] = ContextVar("cluster", default=None)  # Dask's client
 
 
 def spread(
@@ -31,7 +36,7 @@ def spread(
     which suit work that releases the GIL, it runs in a thread for each core.
     """
     results: Iterator[R] = map(function, jobs)
-    if len(jobs) > 1 and (processes or threads or _on_cluster.get()):
+    if len(jobs) > 1 and (processes or threads or _cluster.get()):
         from joblib import Parallel, delayed
 
         # joblib leaves large arguments on one Dask worker, and they die with it. Bound to the
@@ -40,6 +45,59 @@ def spread(
         prefer = "threads" if threads else None
         results = Parallel(n_jobs=-1, batch_size=1, return_as="generator", prefer=prefer)(calls)
     return track(results, description, total=len(jobs))
+
+
+def stream(
+    function: Callable[[T], R], jobs: Iterable[T], *, processes_from: int = 8
+) -> Iterator[R]:
+    """Yield `function(job)` for each job, in order, reading only a few jobs ahead.
+
+    Fewer than `processes_from` jobs run in this process. A worker unpickles `function` once, so
+    what it remembers serves its later jobs. `jobs` is read in the caller's thread.
+    """
+    remaining = iter(jobs)
+    first = deque(islice(remaining, processes_from))
+    executor, workers = _executor() if len(first) == processes_from else (None, 1)
+    ordered = chain((first.popleft() for _ in range(len(first))), remaining)
+    if not executor:
+        yield from map(function, ordered)
+        return
+    call = partial(_call, pickle.dumps(function))
+    running: deque[Any] = deque()
+    try:
+        for job in ordered:
+            running.append(executor.submit(call, job))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()
+        executor.shutdown()
+
+
+def _executor() -> tuple[Any, int]:
+    """The cluster or the local cores, and how many jobs run at once. None on a single core."""
+    if client := _cluster.get():
+        return client.get_executor(pure=False), sum(client.nthreads().values())
+    from joblib.externals import loky
+
+    if (cores := min(loky.cpu_count(), _MOST_STREAM_WORKERS)) == 1:
+        return None, 1
+    return loky.ProcessPoolExecutor(cores, initializer=_ignore_interrupts), cores
+
+
+def _ignore_interrupts() -> None:
+    """Ctrl-C reaches every process; the first one answers it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _call(pickled: bytes, job: object) -> Any:
+    return _unpickle(pickled)(job)
+
+
+_unpickle = lru_cache(maxsize=1)(pickle.loads)
 
 
 @contextmanager
@@ -66,9 +124,9 @@ def scheduler(address: str | None) -> Iterator[None]:
             client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
         except TimeoutError:
             raise CorpusError(f"The scheduler at {address} has no workers. {way_out}") from None
-        outer = _on_cluster.set(True)
+        outer = _cluster.set(client)
         try:
             with parallel_config(backend="dask", client=client):
                 yield
         finally:
-            _on_cluster.reset(outer)
+            _cluster.reset(outer)

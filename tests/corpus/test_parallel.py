@@ -1,0 +1,27 @@
+import os
+from itertools import count, islice
+
+import pytest
+
+from corpus.compute.parallel import stream
+
+
+def process_of(_):
+    return os.getpid()
+
+
+def test_a_stream_keeps_its_order_and_reads_only_a_little_ahead():
+    jobs = count()
+    results = stream(str, jobs)
+    assert list(islice(results, 30)) == [str(number) for number in range(30)]
+    results.close()
+    assert next(jobs) < 50
+
+
+def test_a_few_jobs_start_no_process():
+    assert set(stream(process_of, range(7))) == {os.getpid()}
+
+
+def test_a_workers_error_reaches_the_caller():
+    with pytest.raises(ValueError, match="seven"):
+        list(stream(int, [*"0123456", "seven", *"89"]))
