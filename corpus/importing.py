@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
@@ -12,14 +12,16 @@ from sqlalchemy import Connection, insert, select, update
 from .ages import is_plausible
 from .database import Database, batches
 from .database.keys import Key
-from .database.schema import authors, forgotten, forums, labels
+from .database.schema import authors, forgotten, forums
+from .database.schema import labels as label_table
 from .database.sources import CRAWL, IMPORTED, UNNAMED, ensure_source
 from .errors import CorpusError
 from .ingest import Author, Post, Rules, Tally, ingest
-from .ingest.identity import other_labels
+from .ingest.identity import contradicts, other_labels
 from .masking.remembering import remember_nicknames
 from .output.progress import track
 from .readers import Record, read_records
+from .tasks import label_name
 from .text import MAX_POST_CHARACTERS, clean, text_hash
 
 logger = logging.getLogger(__name__)
@@ -31,29 +33,34 @@ def import_files(
     *,
     source: str | None = None,
     columns: Mapping[str, str] = {},
+    labels: Mapping[str, str] = {},
     rules: Rules | None = None,
     dates: str | None = None,
     quoted: bool = True,
 ) -> Tally:
     """Import files as `source` (by default the first one's name), all of them or nothing.
 
-    Without `rules` every post with any text is kept.
+    `labels` maps the name of each label to its column's header. Without `rules` every post with
+    any text is kept.
     """
     source = source or default_source(paths[0])
     if source == CRAWL:
         raise CorpusError(f"The source {CRAWL!r} is the crawler's. Name another with --source.")
+    labels = {label_name(name): header for name, header in labels.items()}
     records = chain.from_iterable(
-        read_records(Path(path), columns, dates=dates, quoted=quoted) for path in paths
+        read_records(Path(path), columns, labels=labels, dates=dates, quoted=quoted)
+        for path in paths
     )
     with db.write() as connection:
         importer = _Importer(connection, db.key, source)
         posts = importer.posts(track(records, "Posts read"))
         tally = ingest(connection, importer.source_id, posts, rules or Rules())
+        tally.labels_added += importer.labels_added
         if not tally.seen:
             raise CorpusError(
                 f"{paths[0]} holds no posts. `corpus import --help` lists the formats."
             )
-        if not (tally.stored or importer.added_gender):
+        if not (tally.stored or tally.labels_added):
             connection.rollback()  # Not even the funnel changes.
     return tally
 
@@ -63,12 +70,12 @@ def default_source(path: Path) -> str:
 
 
 @dataclass(slots=True)
-class _Writer:
+class _StoredAuthor:
     """An author, as far as the import has got."""
 
     id: int
     gender: str | None
-    irony: str | None
+    labels: dict[str, str] = field(default_factory=dict)
     posts: int = 0
 
 
@@ -81,9 +88,9 @@ class _Importer:
         self.source = source
         self.source_id = ensure_source(connection, source)
         self.forgotten = set(connection.scalars(select(forgotten.c.pseudonym)))
-        self.writers: dict[tuple[str, str], _Writer] = {}
+        self.authors: dict[tuple[str, str], _StoredAuthor] = {}
         self.forum_ids: dict[tuple[str | None, str | None], int | None] = {(None, None): None}
-        self.added_gender = False
+        self.labels_added = 0
         self.unnamed_texts: Counter[int] = Counter()
 
     def posts(self, records: Iterator[Record]) -> Iterator[Post]:
@@ -93,12 +100,12 @@ class _Importer:
             # Reversed, so that each new author is described by their first record.
             self._meet(dict(zip(reversed(identities), reversed(batch), strict=True)))
             for identity, record in zip(identities, batch, strict=True):
-                writer = self.writers.get(identity)
-                yield self._post(writer, record) if writer else Post("forgotten")
+                author = self.authors.get(identity)
+                yield self._post(author, record) if author else Post("forgotten")
                 undated += bool(record.birth_date and not (record.date or record.age))
                 if not record.author:
-                    self.writers.pop(identity, None)
-        if self.writers and (unnamed := self.unnamed_texts.total()):
+                    self.authors.pop(identity, None)
+        if self.authors and (unnamed := self.unnamed_texts.total()):
             logger.warning("%d rows name no author, so each counts as its own.", unnamed)
         if undated:
             logger.warning("%d posts have a birth date but no date, and so no age.", undated)
@@ -116,7 +123,7 @@ class _Importer:
         wanted = {
             pseudonym: identity
             for identity in reversed(list(firsts))
-            if identity not in self.writers
+            if identity not in self.authors
             # An export names its authors by pseudonym.
             and self.forgotten.isdisjoint(
                 [pseudonym := self.key.pseudonym(self.source, *identity), identity[1]]
@@ -135,52 +142,58 @@ class _Importer:
         self.connection.execute(insert(authors).values(source_id=self.source_id), rows)
         remember_nicknames(self.connection, self.key, (i for net, i in new.values() if not net))
         self._load(new)
-        for identity in new.values():
-            self._label(self.writers[identity], firsts[identity].author_irony)
 
     def _load(self, wanted: Mapping[str, tuple[str, str]]) -> set[str]:
-        of_author = (labels.c.author_id == authors.c.id) & labels.c.post_id.is_(None)
+        of_author = (label_table.c.author_id == authors.c.id) & label_table.c.post_id.is_(None)
         found = self.connection.execute(
-            select(authors.c.pseudonym, authors.c.id, authors.c.gender, labels.c.value)
-            .outerjoin_from(authors, labels, of_author)
+            select(*authors.c["pseudonym", "id", "gender"], *label_table.c["task", "value"])
+            .outerjoin_from(authors, label_table, of_author)
             .where(authors.c.pseudonym.in_(wanted))
         ).all()
-        self.writers.update({wanted[name]: _Writer(*details) for name, *details in found})
+        for pseudonym, author_id, gender, name, value in found:
+            author = self.authors.setdefault(wanted[pseudonym], _StoredAuthor(author_id, gender))
+            author.labels |= {name: value} if name else {}
         return {row.pseudonym for row in found}
 
-    def _label(self, writer: _Writer, irony: str | None) -> None:
-        if irony is not None:
-            writer.irony = irony
-            label = {"author_id": writer.id, "task": "irony", "value": irony, "given_by": IMPORTED}
-            self.connection.execute(insert(labels), label)
+    def _label(self, author: _StoredAuthor, record: Record) -> None:
+        if contradicts(record.author_labels, author.labels):
+            raise other_labels(record.origin)
+        for name in sorted(record.author_labels.keys() - author.labels.keys()):
+            value = author.labels[name] = record.author_labels[name]
+            label = {"author_id": author.id, "task": name, "value": value, "given_by": IMPORTED}
+            self.connection.execute(insert(label_table), label)
+            self.labels_added += 1
 
-    def _post(self, writer: _Writer, record: Record) -> Post:
+    def _post(self, author: _StoredAuthor, record: Record) -> Post:
         if len(record.text) > MAX_POST_CHARACTERS:
             raise CorpusError(
                 f"{record.origin}: a post of over {MAX_POST_CHARACTERS:,} characters. Split it, "
                 "or close the quotation mark that swallowed the rows after it."
             )
-        if record.gender and not writer.gender:
-            writer.gender, self.added_gender = record.gender, True
-            known = update(authors).where(authors.c.id == writer.id).values(gender=record.gender)
+        if record.gender and not author.gender:
+            author.gender = record.gender
+            self.labels_added += 1
+            known = update(authors).where(authors.c.id == author.id).values(gender=record.gender)
             self.connection.execute(known)
-        if record.gender not in (None, writer.gender) or record.author_irony != writer.irony:
+        if record.gender not in (None, author.gender):
             raise other_labels(record.origin)
+        if record.author_labels:
+            self._label(author, record)
         born, written = record.birth_date, record.date
-        writer.posts += 1
+        author.posts += 1
         return Post(
             # The birth date gives the age and is not stored.
             Author(
-                writer.id,
+                author.id,
                 born if born and written and is_plausible(born, written) else None,
-                writer.gender,
+                author.gender,
             ),
             record.text,
             forum_id=self._forum_id(record.forum, record.topic),
-            position=writer.posts,
+            position=author.posts,
             posted_at=written,
             age=record.age,
-            labels={"irony": record.irony} if record.irony else {},
+            labels=record.labels,
             origin=record.origin,
         )
 

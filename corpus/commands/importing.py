@@ -31,6 +31,13 @@ def init() -> None:
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--source", metavar="NAME", help="The name to file it under.  [default: the file's]")
 @options.columns
+@click.option(
+    "--label",
+    "labels",
+    multiple=True,
+    metavar="NAME[=HEADER]",
+    help="Store a column as a label of your own, such as region=Regione.",
+)
 @click.option("--min-words", type=click.IntRange(0), default=0, help="Drop shorter posts.")
 @click.option("--min-age", type=click.IntRange(0), help="Drop posts by the younger, or of no age.")
 @click.option(
@@ -46,6 +53,7 @@ def import_(
     paths: tuple[Path, ...],
     source: str | None,
     columns: dict[str, str],
+    labels: tuple[str, ...],
     min_words: int,
     min_age: int | None,
     dates: str | None,
@@ -75,6 +83,7 @@ def import_(
             paths,
             source=source,
             columns=columns,
+            labels=_label_headers(labels),
             rules=rules,
             dates=dates,
             quoted=not no_quoting,
@@ -87,3 +96,11 @@ def import_(
     click.echo(f"Stored {tally.stored:,} of {tally.seen:,} posts as the source {source!r}.")
     for reason, count in tally.dropped.most_common():
         click.echo(f"  {reason}: {count:,}")
+
+
+def _label_headers(pairs: tuple[str, ...]) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for name, _, header in (pair.partition("=") for pair in pairs):
+        if headers.setdefault(name.strip().lower(), header or name) != (header or name):
+            raise CorpusError(f"--label names two headers for {name.strip()}. Keep one.")
+    return headers

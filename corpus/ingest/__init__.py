@@ -13,7 +13,8 @@ from ..database.schema import drops, labels, posts
 from ..database.sources import IMPORTED
 from ..text import MAX_POST_CHARACTERS, clean, count_words, language, text_hash
 from .author_language import refresh_author_languages
-from .identity import Identities, Row
+from .crawled import Row, new_crawled
+from .identity import ImportedPosts
 
 ALREADY_STORED = "already_stored"
 
@@ -38,7 +39,7 @@ class Author:
 class Post:
     """A post on its way in.
 
-    `author` is a stored author, or else the reason why the writer is not kept, such as `guest`.
+    `author` is a stored author, or else the reason why the author is not kept, such as `guest`.
     `text` is never looked at in that case, so a caller need not extract it.
     """
 
@@ -69,6 +70,7 @@ class Tally:
 
     stored: int = 0
     dropped: Counter[str] = field(default_factory=Counter)
+    labels_added: int = 0  # to posts or authors that were stored before
     stored_posts: list[Row] = field(default_factory=list, repr=False)  # only if asked for
 
     @property
@@ -90,7 +92,7 @@ def ingest(
     With `return_posts`, the tally also holds the new rows of `posts`.
     """
     tally = Tally()
-    identities = Identities(connection, append=rules.append)
+    imported = ImportedPosts(connection, append=rules.append)
     funnel: Counter[tuple[str, AgeRange | None, str | None]] = Counter()
     with_short_posts: set[int] = set()
     for batch in batches(iter(incoming)):
@@ -106,7 +108,8 @@ def ingest(
                 funnel[reason, age, post.author.gender] += 1
             else:
                 rows.append(_row(post, post.author, age, text, words))
-        fresh = identities.new_rows(rows)
+        fresh = new_crawled(connection, [row for row in rows if row["position"] is None])
+        fresh += imported.new_rows([row for row in rows if row["position"] is not None])
         _store(connection, fresh)
         with_short_posts.update(row["author_id"] for row in fresh if row["lang"] is None)
         tally.stored += len(fresh)
@@ -115,8 +118,17 @@ def ingest(
     for (reason, age, gender), count in funnel.items():
         tally.dropped[reason] += count
         count_drops(connection, source_id, reason, count, age=age, gender=gender)
+    tally.labels_added = imported.labels_added
     refresh_author_languages(connection, sorted(with_short_posts))
     return tally
+
+
+def objection(post: Post, rules: Rules) -> str | None:
+    """The reason for which `ingest` would drop the post, if any. Nothing is stored or counted."""
+    if isinstance(post.author, str):
+        return post.author
+    text = clean(post.text)
+    return _objection(_age(post, post.author), text, count_words(text), rules)
 
 
 def count_drops(

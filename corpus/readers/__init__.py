@@ -32,6 +32,7 @@ def read_records(
     path: File,
     columns: Mapping[str, str] = {},
     *,
+    labels: Mapping[str, str] = {},
     dates: str | None = None,
     quoted: bool = True,
     fields: Collection[str] = FIELDS,
@@ -43,19 +44,23 @@ def read_records(
     """
     if unknown := sorted(set(columns) - set(FIELDS)):
         raise CorpusError(f"--column: {unknown[0]!r} is not one of {', '.join(FIELDS)}.")
-    read = partial(read_records, columns=columns, dates=dates, quoted=quoted, fields=fields)
+    read = partial(
+        read_records, columns=columns, labels=labels, dates=dates, quoted=quoted, fields=fields
+    )
     if path.is_dir():
-        yield from _read_folder(path, read)
+        yield from _read_folder(path, read, labels)
     elif kind(path) == ".zip" and isinstance(path, Path):
         with open_bytes(path) as file, zipfile.ZipFile(file) as archive:
             check_archive(path, archive)
             if any(member.flag_bits & 1 for member in archive.infolist()):
                 raise CorpusError(f"{path} needs a password. Unpack it and import the folder.")
-            yield from _read_folder(zipfile.Path(archive), read)  # Nothing is ever unpacked.
+            yield from _read_folder(
+                zipfile.Path(archive), read, labels
+            )  # Nothing is ever unpacked.
     elif kind(path) == ".xml":
-        yield from pan_records([path], None)
+        yield from pan_records([path], None, labels)
     else:
-        yield from to_records(partial(_rows, path, columns, quoted), columns, dates, fields)
+        yield from to_records(partial(_rows, path, columns, quoted), columns, dates, fields, labels)
 
 
 def _rows(path: File, columns: Mapping[str, str], quoted: bool) -> Rows:
@@ -73,14 +78,16 @@ def _rows(path: File, columns: Mapping[str, str], quoted: bool) -> Rows:
             raise CorpusError(f"{error} Name the column with --column text=HEADER.") from None
 
 
-def _read_folder(folder: File, read: Callable[[File], Iterator[Record]]) -> Iterator[Record]:
+def _read_folder(
+    folder: File, read: Callable[[File], Iterator[Record]], labels: Mapping[str, str]
+) -> Iterator[Record]:
     entries = sorted(
         (entry for entry in folder.iterdir() if not entry.name.startswith((".", "__MACOSX", "~$"))),
         key=lambda entry: entry.name,
     )
     if authors := [entry for entry in entries if kind(entry) == ".xml"]:
         truth = next((entry for entry in entries if entry.name.lower() == TRUTH), None)
-        yield from pan_records(authors, truth)
+        yield from pan_records(authors, truth, labels)
         return
     for entry in entries:
         if entry.is_dir() or kind(entry) in (*_TABLES, *_OBJECT_READERS) or _is_tagit_text(entry):

@@ -1,6 +1,6 @@
 """PAN folders: one XML file an author, and their labels in `truth.txt`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
@@ -15,9 +15,11 @@ TRUTH = "truth.txt"
 MAX_XML_BYTES = 200 * 2**20
 
 
-def pan_records(files: Sequence[File], truth: File | None) -> Iterator[Record]:
+def pan_records(
+    files: Sequence[File], truth: File | None, names: Collection[str]
+) -> Iterator[Record]:
     """The authors in `files`; unlabelled, as in a test set, when there is no `truth`."""
-    labelled = _read_truth(truth) if truth else {}
+    labelled = _read_truth(truth, next(iter(names), "irony")) if truth else {}
     for path in files:
         author = path.name[: -len(".xml")]
         if truth and author not in labelled:
@@ -32,7 +34,7 @@ def pan_records(files: Sequence[File], truth: File | None) -> Iterator[Record]:
         raise CorpusError(f"{record.origin}: {author}.xml is missing. Add it, or remove the line.")
 
 
-def _read_truth(path: File) -> dict[str, Record]:
+def _read_truth(path: File, name: str) -> dict[str, Record]:
     labelled = {}
     for number, line in enumerate(read_lines(path), 1):
         if line.isspace():
@@ -43,7 +45,8 @@ def _read_truth(path: File) -> dict[str, Record]:
             if not labels or author in labelled:
                 raise ValueError("write each author once, as ID:::I, ID:::NI or ID:::GENDER:::AGE")
             if len(labels) == 1:
-                record.author_irony = parse_label("irony", labels[0])
+                value = parse_label(name, labels[0])
+                record.author_labels = {name: value} if value else {}
             else:
                 record.gender, record.age = parse_gender(labels[0]), parse_age(labels[1])
         except ValueError as error:

@@ -44,8 +44,8 @@ class Record:
     gender: str | None = None
     forum: str | None = None
     topic: str | None = None
-    irony: str | None = None
-    author_irony: str | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
+    author_labels: Mapping[str, str] = field(default_factory=dict)
 
 
 def headers_for(name: str, columns: Mapping[str, str]) -> tuple[str, ...]:
@@ -54,7 +54,11 @@ def headers_for(name: str, columns: Mapping[str, str]) -> tuple[str, ...]:
 
 
 def to_records(
-    rows: Callable[[], Rows], columns: Mapping[str, str], dates: str | None, wanted: Collection[str]
+    rows: Callable[[], Rows],
+    columns: Mapping[str, str],
+    dates: str | None,
+    wanted: Collection[str],
+    labels: Mapping[str, str],
 ) -> Iterator[Record]:
     """Type each row. `rows` is called again if the order of day and month must be looked up."""
 
@@ -66,6 +70,9 @@ def to_records(
         }
         if set(headers) == _TAG_IT_HEADERS:
             found["author"] = found["author"] or "id"
+        if "post_lengths" in headers and "irony" in wanted:  # An export's labels follow it.
+            found |= {name: name for name in headers[headers.index("post_lengths") + 1 :]}
+        found |= {name: h for name, given in labels.items() if (h := header_name(given)) in headers}
         return {name: header for name, header in found.items() if header}
 
     def fields(row: Mapping[str, str]) -> dict[str, str]:
@@ -76,7 +83,7 @@ def to_records(
         cells = (fields(row).get(name, "") for _, row in rows() for name in ("date", "birth_date"))
         return dates or order_shown_by(cells)
 
-    unmet = {"text", *columns}.intersection(wanted)
+    unmet = {"text", *columns}.intersection(wanted).union(labels)
     origin = headers = ""
     for origin, row in rows():
         cells = fields(row)
@@ -96,7 +103,7 @@ def to_records(
 def _no_column(origin: str, name: str, headers: str) -> CorpusError:
     return CorpusError(
         f"{origin}: no cell for {name!r} among {headers}. Complete the row, or name the column "
-        f"with --column {name}=HEADER."
+        f"with {'--column' if name in FIELDS else '--label'} {name}=HEADER."
     )
 
 
@@ -114,5 +121,9 @@ def _record(origin: str, cells: Mapping[str, str], order: Callable[[], str | Non
         gender=parse_gender(cells.get("gender", "")),
         forum=known(cells.get("forum", "")),
         topic=known(cells.get("topic", "")),
-        irony=parse_label("irony", cells.get("irony", "")),
+        labels={
+            name: value
+            for name, cell in cells.items()
+            if (name == "irony" or name not in FIELDS) and (value := parse_label(name, cell))
+        },
     )

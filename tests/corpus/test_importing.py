@@ -47,7 +47,7 @@ def test_a_failed_import_leaves_nothing(any_db, tmp_path):
 
 @pytest.mark.parametrize("change", [{"age": 60}, {"gender": "M"}, {"topic": "x"}, {"irony": 1}])
 def test_an_author_id_with_other_labels_is_refused(any_db, tmp_path, change):
-    (row,) = people(1, posts=1)
+    row = people(1, posts=1)[0] | {"irony": 0}
     load(any_db, tmp_path, [row])
     with pytest.raises(CorpusError, match=r"line 1.*other labels.*--source"):
         load(any_db, tmp_path, [row | change])
@@ -81,6 +81,18 @@ def test_irony_labels_go_to_their_own_posts(any_db, tmp_path):
         ("a", "ironic", "import"),
         ("c", "not-ironic", "import"),
     ]
+
+
+def test_importing_again_adds_a_new_label_and_refuses_a_changed_one(any_db, tmp_path):
+    rows = [{"author": "a", "text": "uno", "Regione": region} for region in ("Lazio", None)]
+    load(any_db, tmp_path, rows)
+    for added in (1, 0):
+        tally = load(any_db, tmp_path, rows, labels={"Region": "regione"})
+        assert (tally.stored, tally.labels_added) == (0, added)
+        rows.reverse()
+    assert column(any_db, *labels.c["post_id", "task", "value"]) == [(1, "region", "Lazio")]
+    with pytest.raises(CorpusError, match="other labels"):
+        load(any_db, tmp_path, [rows[0] | {"Regione": "Umbria"}] * 2, labels={"region": "regione"})
 
 
 def test_sources_never_pool_by_accident(db, tmp_path):

@@ -115,7 +115,10 @@ def test_a_pan_zip_is_read_without_unpacking(tmp_path, truth, expected):
         archive.writestr("__MACOSX/set/en/._x.xml", "junk")
         archive.writestr("../outside.txt", "junk")
     (record,) = read_records(tmp_path / "pan.zip")
-    assert (record.text, record.author_irony, record.gender, str(record.age)) == ("a<b", *expected)
+    assert (record.text, record.author_labels.get("irony"), record.gender, str(record.age)) == (
+        "a<b",
+        *expected,
+    )
     assert [path.name for path in tmp_path.iterdir()] == ["pan.zip"]
     assert not (tmp_path.parent / "outside.txt").exists()
 
