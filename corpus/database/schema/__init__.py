@@ -14,7 +14,16 @@ from .content import (
     sources,
     threads,
 )
-from .crawl import crawl_forums, crawls, frontier, profiles, seen_posts
+from .crawl import (
+    crawl_forums,
+    crawls,
+    erased_titles,
+    frontier,
+    profiles,
+    seen_posts,
+    thread_authors,
+    unconfirmed_posts,
+)
 from .privacy import forgotten, nicknames, release_authors, releases
 
 __all__ = [
@@ -23,6 +32,7 @@ __all__ = [
     "crawl_forums",
     "crawls",
     "drops",
+    "erased_titles",
     "forgotten",
     "forums",
     "frontier",
@@ -38,5 +48,7 @@ __all__ = [
     "seen_posts",
     "settings",
     "sources",
+    "thread_authors",
     "threads",
+    "unconfirmed_posts",
 ]

@@ -131,6 +131,7 @@ missing_posts = Table(
     metadata,
     Column("post_id", Integer, ForeignKey("posts.id", ondelete="CASCADE"), primary_key=True),
     Column("missed_at", DateTime, nullable=False),
+    Column("confirmed", Boolean, nullable=False, server_default=false()),  # by a later run
 )
 
 # Whatever leaves the database or is counted must pass this, and be by an author not `withdrawn`.
