@@ -9,8 +9,10 @@ from itertools import pairwise, takewhile
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from corpus.text.markup.html import parse_html
+
 from .dates import is_timestamp, parse_time
-from .page import Page, parse_html, pieces_of
+from .page import Page, pieces_of
 from .phrases import any_of
 
 POST_ID = re.compile(r"(?:ee|entry)(\d{1,18})")

@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from corpus.text.markup.html import parse_html
+
 from .decoding import decode
 from .layouts import Layout, Layouts
 
@@ -88,14 +90,6 @@ def without_custom_html(source: str) -> str:
             kept.append(source[position:start])
             position = tag
     return "".join([*kept, source[position:]])
-
-
-def parse_html(source: str) -> Element:
-    parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False, huge_tree=True
-    )
-    root = etree.fromstring(source.encode(errors="replace") or b"<p>", parser)
-    return etree.Element("html") if root is None else root
 
 
 def pieces_of(element: Element) -> list[str]:

@@ -75,6 +75,9 @@ def quirks_post(body, classes="box_m7", nick=SEVENTH):
             'ciao <mark data-uid="3">Luna</mark> e @<mark data-uid="4">Sole</mark>',
             "ciao @Luna e @Sole",
         ),
+        ("[QUOTE=Ada,3/4/2019, 10:00 ?t=1#entry2]no<br>[QUOTE]<b>no</b>[/QUOTE]no[/QUOTE]sì", "sì"),
+        ("no [/QUOTE sì [b]", "sì [b]"),
+        ('a <a class="__cf_email__" data-cfemail="1f">[email&#160;protected]</a>!', "a [EMAIL]!"),
         ("1 &lt; 2 &amp;&nbsp;3<!-- no -->!", "1 < 2 & 3!"),
     ],
 )
@@ -86,10 +89,11 @@ def test_a_quoted_post_lends_neither_its_id_nor_its_date_but_gives_its_nickname(
     body = (
         '<div class="quote_top"><b>CITAZIONE</b> (Tal (dei) Tali @ 1/1/2001, 10:00) '
         '<a href="/?t=2#entry9" title="1/1/2001, 10:00"></a></div><mark data-uid="3">Luna</mark>'
+        "[QUOTE=Sole Nero,1/1/2001, 10:00]"
     )
     (post,) = read_posts(page(quirks_post(body)))
     assert (post.id, post.author_id, post.posted_at) == (5, 7, datetime(2019, 4, 3, 7, 5, 9))
-    assert set(post.nicknames()) == {"nick7", "Tal (dei) Tali", "Luna"}
+    assert set(post.nicknames()) == {"nick7", "Tal (dei) Tali", "Luna", "Sole Nero"}
 
 
 def test_a_guest_has_no_id_even_where_a_button_shows_one():
