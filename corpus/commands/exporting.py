@@ -80,7 +80,7 @@ def export(
         splits_from=splits_from,
         annotate=annotate,
     )
-    with Database(location) as db, scheduler(address):
+    with Database(location, create=False) as db, scheduler(address):
         manifest = exporting.export(db, out, Selection(**selection), shape, overwrite=overwrite)
     if as_json:
         echo_json({"out": str(out), "test_topics": manifest.test_topics, **manifest.counts})

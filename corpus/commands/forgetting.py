@@ -19,7 +19,7 @@ def forget(person: str, source: str | None, location: str | None) -> None:
     from .. import forgetting
     from ..database import Database
 
-    with Database(location) as db:
+    with Database(location, create=False) as db:
         erasure = forgetting.forget(db, person, source=source)
     if erasure.posts:
         click.echo(f"Erased {erasure.pseudonym} and their {erasure.posts:,} posts from {db}.")

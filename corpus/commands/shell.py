@@ -13,6 +13,12 @@ import click
 from ..errors import CorpusError
 
 INTERRUPTED = 130
+# By SQLSTATE.
+_POSTGRES_WAYS_OUT = {
+    "22P05": "Move the corpus to a database in UTF8, with pg_dump and `createdb --encoding UTF8`.",
+    "25006": "This command must write, so connect to the server that can.",
+    "42501": "Connect as the role that owns the tables.",
+}
 
 
 class Program(click.Group):
@@ -50,6 +56,10 @@ def explain(error: BaseException) -> str | None:
         place = f"{error.filename}: " if error.filename else ""
         way_out = "Free some space and run it again" if full else "Check the path and its rights"
         return f"{place}{problem}. {way_out}."
+    if isinstance(error, DatabaseError) and (
+        remedy := _POSTGRES_WAYS_OUT.get(getattr(error.orig, "sqlstate", ""))
+    ):
+        return f"The database refused: {cause(error)}. Unfinished changes were undone. {remedy}"
     if isinstance(error, DatabaseError) and not isinstance(
         error, IntegrityError | ProgrammingError
     ):

@@ -62,7 +62,7 @@ def tag_topics(
         return
     if review and not overwrite:
         refuse_taken(review, "Name another file, or pass --overwrite.")
-    with Database(location) as db, scheduler(address):
+    with Database(location, create=False) as db, scheduler(address):
         if reviewed:
             applied = topics.apply_review(db, reviewed, taxonomy=taxonomy)
             tagged = topics.forum_topics(db, sources or applied)

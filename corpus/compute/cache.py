@@ -10,10 +10,12 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from ..database import batches
+from ..database.files import create_private
 from ..errors import CorpusError
 from .parallel import spread
 
 _WAIT_SECONDS = 120
+_MOST_PARAMETERS = 999  # in SQLite before 3.32, which serves here though not for a corpus
 
 
 def cache_file() -> Path:
@@ -70,6 +72,7 @@ def _open() -> Iterator[sqlite3.Connection]:
     try:
         # A parse spells out its text, so the folder is for its owner alone.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        create_private(path)
         with closing(
             sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
         ) as connection:
@@ -93,7 +96,7 @@ def _generation(connection: sqlite3.Connection) -> int:
 
 def _read(connection: sqlite3.Connection, keys: Sequence[bytes]) -> dict[bytes, bytes]:
     found: dict[bytes, bytes] = {}
-    for batch in batches(keys):
+    for batch in batches(keys, _MOST_PARAMETERS):
         marks = ",".join("?" * len(batch))
         found.update(
             connection.execute(f"SELECT key, value FROM results WHERE key IN ({marks})", batch)

@@ -2,33 +2,25 @@
 
 import os
 import secrets
-import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import (
-    URL,
-    Connection,
-    Engine,
-    Insert,
-    Table,
-    create_engine,
-    event,
-    inspect,
-    make_url,
-    select,
-    text,
-)
+from sqlalchemy import Connection, Insert, Table, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError
 
 from ..errors import CorpusError
+from .engines import cause, parse_location, postgres_engine, sqlite_engine, wait_for_writers
+from .files import SqliteFile
 from .keys import Key
+from .migrating import migrate, require_utf8, stored_revision
 from .schema import settings
+
+__all__ = ["BATCH", "SCHEMA_REVISION", "Database", "batches", "cause", "insert_new"]
 
 T = TypeVar("T")
 
@@ -36,34 +28,33 @@ T = TypeVar("T")
 SCHEMA_REVISION = "0004"
 WRITER_LOCK = 0x666F72756D
 BATCH = 2000
-_PRAGMAS = (
-    "foreign_keys = ON",
-    "secure_delete = ON",
-    "synchronous = NORMAL",
-    "cache_size = -32768",
-)
 
 
 class Database:
-    """A corpus database, created and migrated on first use.
+    """A corpus database, migrated on first use.
 
-    `location` is a URL or a SQLite path; it defaults to `CORPUS_DB`, then `corpus.db`.
+    `location` is a URL or a SQLite path; it defaults to `CORPUS_DB`, then `corpus.db`. A missing
+    database is created, or with `create=False` refused.
 
         with Database("corpus.db") as db, db.read() as connection:
             ...
     """
 
-    def __init__(self, location: str | Path | None = None) -> None:
-        self.url = _parse(str(location or os.environ.get("CORPUS_DB") or "corpus.db"))
+    def __init__(self, location: str | Path | None = None, *, create: bool = True) -> None:
+        self.url = parse_location(str(location or os.environ.get("CORPUS_DB") or "corpus.db"))
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgres_engine(self.url)
+        self._file = SqliteFile(Path(str(self.url.database))) if self.is_sqlite else None
+        self._resources = ExitStack()
         try:
-            self.key = self._prepare()
-        except DBAPIError as error:
-            self.close()
+            with ExitStack() as on_failure:
+                on_failure.callback(self.close)
+                self.key = self._open(create)
+                on_failure.pop_all()
+        except (DBAPIError, OSError) as error:
+            problem = cause(error) if isinstance(error, DBAPIError) else error.strerror
             raise CorpusError(
-                f"Cannot open the database {self}: {cause(error)}. Check --db or CORPUS_DB, and "
-                + ("that the folder exists and is writable." if self.is_sqlite else "the server.")
+                f"Cannot open the database {self}: {problem}. Check --db or CORPUS_DB, and "
+                + ("that the folder exists and is yours." if self.is_sqlite else "the server.")
             ) from None
 
     def __str__(self) -> str:
@@ -79,7 +70,12 @@ class Database:
         self.close()
 
     def close(self) -> None:
-        self.engine.dispose()
+        self._resources.close()
+
+    @property
+    def is_read_only(self) -> bool:
+        """Whether it is a file that this user may read and not change."""
+        return bool(self._file and self._file.is_read_only)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -89,10 +85,22 @@ class Database:
                 "BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
             )
             yield connection
+        if self._file:
+            self._file.require_unchanged()
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction. Writers take turns, so what it reads stays true until it commits."""
+        if self.is_read_only:
+            raise CorpusError(
+                f"{self} is read-only here, and this command must write to it. Copy it to a "
+                "writable disk, and use that copy from now on."
+            )
+        with self._transaction() as connection:
+            yield connection
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Connection]:
         with self.engine.begin() as connection:
             if self.is_sqlite:
                 wait_for_writers(connection, "BEGIN IMMEDIATE")
@@ -100,43 +108,40 @@ class Database:
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({WRITER_LOCK})")
             yield connection
 
-    def _prepare(self) -> Key:
+    def _open(self, create: bool) -> Key:
+        if self._file:
+            self._file.prepare(self._resources, create=create)
+        self._connect()
         with self.read() as connection:
-            revision = _revision(connection)
+            revision = stored_revision(connection, str(self))
+            if not revision and not create:
+                raise CorpusError(
+                    f"{self} is empty. Check --db or CORPUS_DB, or fill it with `corpus import "
+                    "FILE` or `scrapy crawl forumfree`."
+                )
+            if not revision and not self.is_sqlite:
+                require_utf8(connection, str(self))
+        if self._file and not self.is_read_only:
+            # Only now, because it changes the file, which might have been another program's.
+            with self.engine.connect() as connection:
+                wait_for_writers(connection, "PRAGMA journal_mode = WAL")
         if revision != SCHEMA_REVISION:
             self._migrate()
         with self.read() as connection:
             secret = connection.scalar(select(settings.c.value).where(settings.c.name == "secret"))
         return Key(bytes.fromhex(str(secret)))
 
+    def _connect(self) -> None:
+        self.engine = sqlite_engine(self._file.uri) if self._file else postgres_engine(self.url)
+        self._resources.callback(self.engine.dispose)
+
     def _migrate(self) -> None:
-        from alembic import command
-        from alembic.config import Config
-        from alembic.script import ScriptDirectory
-
-        config = Config()
-        config.set_main_option("script_location", "corpus.migrations:.")
-        known = {step.revision for step in ScriptDirectory.from_config(config).walk_revisions()}
-        with self.write() as connection:
-            revision = _revision(connection)
-            if revision and revision not in known:
-                raise CorpusError(
-                    f"{self} was made by a newer release of forumcorpus (schema {revision}; this "
-                    f"one knows up to {SCHEMA_REVISION}). Upgrade forumcorpus to open it."
-                )
-            if not revision and inspect(connection).get_table_names():
-                raise CorpusError(
-                    f"{self} holds another program's tables. Name a new or empty database with "
-                    "--db or CORPUS_DB."
-                )
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+        if self._file and self.is_read_only:
+            self._file.use_copy(self._resources)
+            self._connect()
+        with self._transaction() as connection:
+            migrate(connection, str(self))
             insert_new(connection, settings, [{"name": "secret", "value": secrets.token_hex(32)}])
-
-
-def cause(error: DBAPIError) -> str:
-    """The driver's own first line, which quotes neither statement nor values."""
-    return str(error.orig).strip().partition("\n")[0]
 
 
 def insert_new(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -156,61 +161,3 @@ def batches(items: Iterator[T] | Sequence[T], size: int = BATCH) -> Iterator[lis
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
-
-
-def _parse(location: str) -> URL:
-    if "://" not in location:
-        return URL.create("sqlite", database=str(Path(location).expanduser()))
-    try:
-        url = make_url(location)
-    except (ArgumentError, ValueError):
-        url = None
-    if url and url.get_backend_name() in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg")
-    if url and url.get_backend_name() == "sqlite" and url.database:
-        return url
-    raise CorpusError(
-        "The database must be a file path, sqlite:///PATH or postgresql://USER@HOST:PORT/NAME."
-    )
-
-
-def _sqlite_engine(url: URL) -> Engine:
-    # The driver would open transactions late; `read` and `write` open them.
-    engine = create_engine(
-        url, hide_parameters=True, connect_args={"isolation_level": None, "timeout": 1}
-    )
-
-    @event.listens_for(engine, "engine_connect")
-    def configure(connection: Connection) -> None:
-        if not connection.info.get("configured"):
-            wait_for_writers(connection, "PRAGMA journal_mode = WAL")
-            for pragma in _PRAGMAS:
-                connection.exec_driver_sql(f"PRAGMA {pragma}")
-            connection.commit()
-            connection.info["configured"] = True
-
-    return engine
-
-
-def _postgres_engine(url: URL) -> Engine:
-    return create_engine(
-        url, hide_parameters=True, pool_pre_ping=True, connect_args={"connect_timeout": 10}
-    )
-
-
-def wait_for_writers(connection: Connection, statement: str) -> None:
-    """Wait out another writer a second at a time, so that Ctrl-C is heard."""
-    while True:
-        try:
-            connection.exec_driver_sql(statement)
-        except OperationalError as error:
-            if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
-                raise
-        else:
-            return
-
-
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    return connection.scalar(text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]

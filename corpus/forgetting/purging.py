@@ -6,7 +6,8 @@ from collections.abc import Callable
 from sqlalchemy import Connection, func, select, text
 from sqlalchemy.exc import DBAPIError
 
-from ..database import Database, cause, wait_for_writers
+from ..database import Database
+from ..database.engines import cause, wait_for_writers
 from ..database.schema import metadata
 from ..errors import CorpusError
 

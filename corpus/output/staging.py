@@ -1,12 +1,11 @@
 """Files and folders that appear whole or not at all, and never at the cost of other work."""
 
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import CorpusError
+from .scratch import remove_abandoned, scratch_folder
 
 # Tells whether a file in an existing folder is only the command's own earlier output.
 Replaceable = Callable[[Path], bool]
@@ -50,13 +49,19 @@ def staged(
     refuse_loss(target, overwrite=overwrite, replaceable=replaceable)
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    stage = Path(tempfile.mkdtemp(prefix=f".{target.name}.", dir=target.parent))
-    try:
+    with scratch_folder(target.parent, _draft_prefix(target)) as stage:
         draft = stage / target.name
         yield draft
         if target.is_dir() and draft.is_dir():
             refuse_loss(target, overwrite=overwrite, replaceable=replaceable)
             target.rename(stage / f"{target.name}.replaced")
         draft.replace(target)
-    finally:
-        shutil.rmtree(stage)
+
+
+def remove_drafts(target: Path) -> list[Path]:
+    """Remove what killed commands left unfinished beside `target`. Return the drafts that stay."""
+    return remove_abandoned(target.parent, _draft_prefix(target))
+
+
+def _draft_prefix(target: Path) -> str:
+    return f"{target.name}.unfinished-"
