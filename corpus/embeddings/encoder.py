@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import chain, pairwise
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -18,10 +19,11 @@ from sentence_transformers import SentenceTransformer
 from transformers.utils import logging as transformers_logging
 
 from ..errors import CorpusError
-from .quantizing import can_quantize, quantize
+from .quantizing import quantize
 
-_CPU_BATCH_TOKENS = 1024
+_CPU_BATCH_TOKENS = 512
 _GPU_BATCH_TOKENS = 32_768
+_TOKENS_TO_SPARE = 2  # A word that is cut in two may take more of them.
 
 # A Dask worker runs jobs in threads, which neither loading nor tokenising can bear.
 ONE_AT_A_TIME = Lock()
@@ -35,16 +37,20 @@ class Encoder:
     layers: tuple[int, ...]
 
     def encode(self, texts: list[str]) -> NDArray[np.float32]:
-        """A vector for each text, the same whatever other texts come with it."""
+        """A vector for each text, the same whatever other texts come with it.
+
+        A text that is longer than the encoder's window gets the mean of its pieces' vectors.
+        """
         prompt = self.model.prompts.get(self.model.default_prompt_name)
         with ONE_AT_A_TIME:
-            features = self.model.preprocess(texts, prompt=prompt)
+            pieces = cut_to_window(self.model, texts)
+            features = self.model.preprocess(list(chain(*pieces)), prompt=prompt)
         on_cpu = self.model.device.type == "cpu"
         lengths = features["attention_mask"].sum(dim=1)
         batches = _equal_lengths(lengths, _CPU_BATCH_TOKENS if on_cpu else _GPU_BATCH_TOKENS)
         with _one_core_each(torch.get_num_threads() if on_cpu else 1) as pool:
             vectors = list(pool.map(partial(self._encode_rows, features), batches))
-        return torch.cat(vectors)[torch.cat(batches).argsort()].numpy()
+        return mean_of_pieces(torch.cat(vectors)[torch.cat(batches).argsort()].numpy(), pieces)
 
     @torch.inference_mode()
     def _encode_rows(self, features: dict[str, Any], rows: torch.Tensor) -> torch.Tensor:
@@ -57,6 +63,30 @@ class Encoder:
         output = self.model({**features, **unpadded})
         means = [output["all_layer_embeddings"][layer].float().mean(dim=1) for layer in self.layers]
         return torch.cat(means or [output["sentence_embedding"].float()], dim=1).cpu()
+
+
+def cut_to_window(model: Any, texts: list[str]) -> list[list[str]]:
+    """Each text in the fewest pieces of like length that the encoder reads whole."""
+    prompt = model.prompts.get(model.default_prompt_name) or ""
+    room = model.max_seq_length - len(model.tokenizer(prompt)["input_ids"])
+    # No token is shorter than a byte, so most texts need not be looked at.
+    long = [text for text in texts if len(text.encode(errors="replace")) > room]
+    if not long:
+        return [[text] for text in texts]
+    tokens = model.tokenizer(long, add_special_tokens=False, return_offsets_mapping=True)
+    pieces = {}
+    for text, spans in zip(long, tokens["offset_mapping"], strict=True):
+        if len(spans) > room:
+            count = -(-len(spans) // max(room - _TOKENS_TO_SPARE, 1))
+            cuts = [spans[len(spans) * piece // count][0] for piece in range(1, count)]
+            pieces[text] = [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
+    return [pieces.get(text, [text]) for text in texts]
+
+
+def mean_of_pieces(vectors: NDArray[np.float32], pieces: list[list[str]]) -> NDArray[np.float32]:
+    counts = np.array([len(some) for some in pieces])
+    sums = np.add.reduceat(vectors, counts.cumsum() - counts)
+    return np.asarray(sums / counts[:, None], np.float32)
 
 
 def _equal_lengths(lengths: torch.Tensor, tokens: int) -> list[torch.Tensor]:
@@ -91,9 +121,7 @@ def load_encoder(name: str, layers: tuple[int, ...], identity: str, eight_bit: b
     model = load_model(name)
     if layers:
         _stop_at(model[0].auto_model, name, layers)
-    if eight_bit and can_quantize(model.device):
-        quantize(model)
-    else:
+    if not (eight_bit and quantize(model)):
         model.to(precision(model.device))
     return Encoder(model.eval(), layers)
 
@@ -122,11 +150,18 @@ def load_model(name: str) -> Any:
 
 
 def _is_local(name: str) -> bool:
-    """Whether it was loaded before. For a plain encoder, the hub notes the file's absence."""
-    return Path(name).is_dir() or any(
-        try_to_load_from_cache(repository, "modules.json") is not None
-        for repository in ([name] if "/" in name else [name, f"sentence-transformers/{name}"])
-    )
+    """Whether all of it was downloaded before. Only a sentence encoder has a `modules.json`."""
+    if Path(name).is_dir():
+        return True
+    for repository in [name] if "/" in name else [name, f"sentence-transformers/{name}"]:
+        if try_to_load_from_cache(repository, "modules.json") is not None:
+            return True  # The file, or the hub's note of its absence.
+        if try_to_load_from_cache(repository, "config.json") is not None:
+            try:  # A mirror leaves no such note.
+                return not file_exists(repository, "modules.json")
+            except Exception:  # noqa: BLE001  Offline, what is here must serve.
+                return True
+    return False
 
 
 def _stop_at(transformer: Any, name: str, layers: tuple[int, ...]) -> None:

@@ -4,6 +4,7 @@ import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -29,9 +30,11 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
         ) as bar:
             yield from bar.track(items, total=total, description=description)
         return
-    last_line = time.monotonic()
+    started = last_line = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
         if time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
-            logger.info("%s: %s%s", description, f"{done:,}", f" of {total:,}" if total else "")
+            left = timedelta(seconds=round((last_line - started) * ((total or 0) / done - 1)))
+            rest = f" of {total:,}, about {left} left" if total else ""
+            logger.info("%s: %s%s", description, f"{done:,}", rest)

@@ -8,7 +8,7 @@ from corpus.embeddings import DEFAULT_ENCODER, embed
 from corpus.errors import CorpusError
 from tests.invented import prose
 
-TEXTS = ["Il gatto dorme sul divano.", "", "The gearbox is broken again", prose(1, 300), "😀"]
+TEXTS = ["Il gatto dorme sul divano.", "", "The gearbox is broken again", prose(1, 40), "😀"]
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +48,34 @@ def test_a_vector_is_the_same_cached_or_fresh_in_any_company(
     monkeypatch.setenv("CORPUS_CACHE", str(tmp_path))
     assert (embed(TEXTS[:1]) == together[:1]).all()
     assert embed([]).shape == (0, together.shape[1])
+
+
+def test_the_end_of_a_long_text_counts_as_much_as_its_start(default_encoder):
+    cats, cars = "Il gatto dorme sul divano. " * 40, "Il motore perde olio e non parte. " * 35
+    both, first, last = embed([cats + cars, cats, cars])[:, None]
+    assert cosines(both, first + last) > 0.95 > cosines(both, first)
+
+
+@pytest.mark.parametrize("operator", [None, lambda *arguments: arguments[0].float()])
+def test_changed_8_bit_operators_leave_the_model_as_it_is(monkeypatch, operator):
+    import torch
+
+    from corpus.embeddings.quantizing import quantize
+
+    monkeypatch.setattr(torch.ops.onednn, "qlinear_pointwise", operator)
+    model = torch.nn.Sequential(torch.nn.Linear(4, 4))
+    assert not quantize(model)
+    assert type(model[0]) is torch.nn.Linear
+
+
+def test_a_plain_encoder_from_a_mirror_is_not_downloaded_again(monkeypatch):
+    from corpus.embeddings import encoder
+
+    cached = {"config.json": "somewhere"}
+    monkeypatch.setattr(encoder, "try_to_load_from_cache", lambda _, file: cached.get(file))
+    for is_sentence_encoder in (False, True):
+        monkeypatch.setattr(encoder, "file_exists", lambda *_, has=is_sentence_encoder: has)
+        assert encoder._is_local("someone/encoder") is not is_sentence_encoder
 
 
 def test_a_cached_call_does_not_import_torch(default_encoder):
