@@ -8,7 +8,7 @@ from random import Random
 
 from ..errors import CorpusError
 from ..selection import MIXED_TOPIC, Document
-from .authors import TEST, VALIDATION, Earlier, Person, Split, census, deal, gather, people
+from .authors import TEST, VALIDATION, Author, Earlier, Split, authors_to_deal, census, deal, gather
 
 logger = logging.getLogger(__name__)
 
@@ -31,16 +31,16 @@ def out_domain_splits(
 
     `different-topics` may hold anything, so it only trains. Authors with no topic are left out.
     """
-    everyone = people(documents)
-    tagged = [person for person in everyone if person.topic]
+    everyone = authors_to_deal(documents)
+    tagged = [author for author in everyone if author.topic]
     if not tagged:
         raise CorpusError("No forum has a topic. Run `corpus tag-topics` first.")
     if untagged := len(everyone) - len(tagged):
         logger.info("%d authors have no topic and stay out of the out-domain split.", untagged)
     labels: dict[str, Counter[str]] = defaultdict(Counter)
-    for person in tagged:
-        labels[person.topic][person.label] += 1
-    counts = census(person.topic for person in tagged)
+    for author in tagged:
+        labels[author.topic][author.label] += 1
+    counts = census(author.topic for author in tagged)
     _check_names(train_topics, test_topics, labels, counts)
     testable = sorted(set(labels) - {MIXED_TOPIC, *train_topics})
     random = Random(seed)
@@ -110,20 +110,20 @@ def _some_folds(
 
 def _hold_out(
     documents: Sequence[Document],
-    everyone: Sequence[Person],
+    everyone: Sequence[Author],
     fold: Fold,
     train_topics: Sequence[str],
     random: Random,
     settled: Mapping[str, str],
 ) -> Split:
     learners = [
-        person
-        for person in everyone
-        if person.topic not in fold and (not train_topics or person.topic in train_topics)
+        author
+        for author in everyone
+        if author.topic not in fold and (not train_topics or author.topic in train_topics)
     ]
     sides = deal(learners, _SHARES, random, settled)
-    sides |= {p.pseudonym: settled.get(p.pseudonym, TEST) for p in everyone if p.topic in fold}
-    split = gather("+".join(fold), documents, sides, fold)
+    sides |= {a.pseudonym: settled.get(a.pseudonym, TEST) for a in everyone if a.topic in fold}
+    split = gather("+".join(fold), documents, sides, settled, fold)
     # An author's other documents may be from other topics, or from an untagged forum.
     return replace(
         split,

@@ -1,0 +1,126 @@
+"""Noticing that two sources hold the same people, who could then land on two sides.
+
+Ids alone prove nothing, since many files number their authors from 1. But strangers who share an
+id agree in age and gender only by chance. People who have another id in each source are missed.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import combinations
+from math import log
+from operator import eq
+from typing import Any
+
+from sqlalchemy import Connection, Select, func, select
+
+from ..database.schema import POST_IS_SHOWN, authors, forums, labels, posts
+from ..database.sources import UNNAMED
+from ..errors import CorpusError
+from ..tasks import TOPIC, Task
+
+logger = logging.getLogger(__name__)
+
+_YEARS_APART = 3  # one person's ages in two sources
+_MIN_KAPPA = 0.4
+_MAX_CHANCE = 1e-4
+_TELLING = 0.9  # a label on which strangers agree more often than this tells nothing
+
+_Values = dict[str, Any]  # by author id
+_Agree = Callable[[Any, Any], bool]
+
+
+def refuse_same_authors(
+    connection: Connection, sources: Mapping[str, int], task: Task | None
+) -> None:
+    """Refuse two sources whose shared ids carry labels that agree far beyond chance."""
+    for (name, source), (other_name, other) in combinations(sources.items(), 2):
+        shared = set(connection.scalars(_ids(source).intersect(_ids(other))))
+        if not shared:
+            continue
+        ours, theirs = (_labels(connection, number, task) for number in (source, other))
+        agreements = {}
+        for label, values in ours.items():
+            both = shared & values.keys() & theirs[label].keys()
+            pairs = [(values[user], theirs[label][user]) for user in both]
+            if pairs and (chance := _by_chance(pairs, _agree(label))) < _TELLING:
+                share = sum(_agree(label)(*pair) for pair in pairs) / len(pairs)
+                agreements[label] = share, chance, len(pairs)
+        if not agreements:
+            logger.warning(
+                "%s and %s share %d author ids, and no label tells whether they are the same "
+                "people. If they are, import both files into one source, with --append.",
+                *(name, other_name, len(shared)),
+            )
+        elif _far_beyond_chance(list(agreements.values())):
+            evidence = "; ".join(
+                f"{label} agrees for {share:.0%}, and by chance would for {chance:.0%}"
+                for label, (share, chance, _) in agreements.items()
+            )
+            raise CorpusError(
+                f"{name} and {other_name} seem to hold the same people, who would be both trained "
+                f"and tested on: they share {len(shared):,} author ids ({evidence}). Import both "
+                "files into one source, with --append, and each author stays on one side. If "
+                "they are different people, give one file other ids."
+            )
+
+
+def _ids(source: int) -> Select[Any]:
+    named = (authors.c.network != UNNAMED) & ~authors.c.withdrawn
+    return select(authors.c.user_id).where(authors.c.source_id == source, named)
+
+
+def _labels(connection: Connection, source: int, task: Task | None) -> dict[str, _Values]:
+    """Each author's commonest gender, age and label for the task."""
+    with_posts = _ids(source).join_from(authors, posts).where(POST_IS_SHOWN)
+    found = {
+        "gender": _commonest(connection, _ids(source), authors.c.gender),
+        "age": _commonest(connection, with_posts, posts.c.age_min, posts.c.age_max),
+    }
+    if task and task.column == TOPIC.column:
+        on_forums = with_posts.join(forums, forums.c.id == posts.c.forum_id)
+        found[task.name] = _commonest(connection, on_forums, forums.c.topic)
+    elif task and not task.column:
+        labelled = _ids(source).join_from(authors, labels).where(labels.c.task == task.name)
+        found[task.name] = _commonest(connection, labelled, labels.c.value)
+    return found
+
+
+def _commonest(connection: Connection, ids: Select[Any], *columns: Any) -> _Values:
+    counted = ids.add_columns(*columns).where(columns[0].is_not(None))
+    counted = counted.group_by(authors.c.user_id, *columns).order_by(func.count(), *columns)
+    return {user: tuple(value) for user, *value in connection.execute(counted)}
+
+
+def _agree(label: str) -> _Agree:
+    return _close_in_age if label == "age" else eq
+
+
+def _close_in_age(one: tuple[int, int], other: tuple[int, int]) -> bool:
+    """Two ranges must overlap. An exact age may have moved on between the sources."""
+    gap = max(one[0], other[0]) - min(one[1], other[1])
+    return gap <= (_YEARS_APART if one[0] == one[1] or other[0] == other[1] else 0)
+
+
+def _by_chance(pairs: Sequence[tuple[Hashable, Hashable]], agree: _Agree) -> float:
+    """How often the labels would agree if the ids were paired at random."""
+    ours, theirs = (Counter(side) for side in zip(*pairs, strict=True))
+    if agree is eq:
+        agreeing = sum(count * theirs[value] for value, count in ours.items())
+    else:
+        agreeing = sum(m * n for a, m in ours.items() for b, n in theirs.items() if agree(a, b))
+    return agreeing / len(pairs) ** 2
+
+
+def _far_beyond_chance(agreements: Sequence[tuple[float, float, int]]) -> bool:
+    """Whether every label agrees well (Cohen's kappa), and luck could not explain it."""
+    if any((share - chance) / (1 - chance) < _MIN_KAPPA for share, chance, _ in agreements):
+        return False
+    # Chernoff's bound on the tail of each binomial.
+    surprise = sum(
+        count * part * log(part / expected)
+        for share, chance, count in agreements
+        for part, expected in ((share, chance), (1 - share, 1 - chance))
+        if part
+    )
+    return surprise > -log(_MAX_CHANCE)
