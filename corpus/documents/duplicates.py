@@ -1,7 +1,7 @@
 """Near-duplicate texts: those that share over half of their word pairs.
 
 The share is estimated by MinHash, so case, punctuation and a few changed words do not matter.
-A text pasted inside a much longer one is missed.
+Texts without a word must be the same. A text pasted inside a much longer one is missed.
 """
 
 import re
@@ -10,7 +10,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ..text import text_hash
+
 Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
 
 _HASHES = 64
 _MIN_AGREEING = 36
@@ -44,33 +48,83 @@ class Signatures:
         if self._characters > _CHARACTERS_AT_ONCE:
             self._sign_waiting()
 
-    def groups(self) -> Numbers:
-        """For each text, the number of the first text that near-duplicates link it to."""
+    def add_signed(self, signed: bytes) -> None:
+        """Add the texts that `sign` gave these bytes for, perhaps in another process."""
         self._sign_waiting()
-        signatures = np.frombuffer(self._bytes, np.uint8).reshape(-1, _HASHES)
+        self._bytes += signed
+
+    def groups(self, fixed: Flags | None = None) -> Numbers:
+        """For each text, the number of the text that it repeats, or else its own.
+
+        A text repeats only one that it resembles itself, and no two originals are alike. Texts
+        marked `fixed`, such as a test set, come first: whatever resembles one is in its group.
+        """
+        signatures = self._array()
         distinct, first = _identical(signatures)
-        for band in _BANDS:
-            for left, right in _candidates(signatures, distinct, band):
-                apart = first[left] != first[right]
-                left, right = left[apart], right[apart]
-                alike = (signatures[left] == signatures[right]).sum(axis=1) >= _MIN_AGREEING
-                first = _join(first, left[alike], right[alike])
-        return first
+        chains = _chains(signatures, distinct, first.copy())
+        if fixed is None:
+            fixed = np.zeros(len(first), bool)
+        elif len(marked := np.flatnonzero(fixed)):
+            originals = np.arange(len(first))
+            kinds, places = np.unique(first[marked], return_index=True)
+            originals[kinds] = marked[places]
+            distinct, first = originals[distinct], originals[first]
+        linked = np.bincount(chains[distinct], minlength=len(first)) > 1
+        return _originals(signatures, distinct[linked[chains[distinct]]], chains, fixed)[first]
+
+    def chains(self) -> Numbers:
+        """For each text, the first that near-duplicates link it to, through however many others."""
+        signatures = self._array()
+        return _chains(signatures, *_identical(signatures))
+
+    def _array(self) -> Bytes:
+        self._sign_waiting()
+        return np.frombuffer(self._bytes, np.uint8).reshape(-1, _HASHES)
 
     def _sign_waiting(self) -> None:
-        if self._waiting:
-            self._bytes += _sign(self._waiting).tobytes()
+        self._bytes += sign(self._waiting)
         self._waiting, self._characters = [], 0
 
 
-def _sign(texts: Sequence[str]) -> NDArray[np.uint8]:
+def sign(texts: Sequence[str]) -> bytes:
+    """The signatures of `texts`, for `Signatures.add_signed`."""
+    if not texts:
+        return b""
     words, ends = _hash_words(texts)
     pairs = (_mix(words * _ODD + np.roll(words, -1)) >> 32).astype(np.uint32)
     starts = np.concatenate([[0], ends[:-1] + 1])
     pairs[ends] = pairs[starts]  # No pair reaches into the next text.
-    pairs[ends[starts == ends]] = 1
+    for wordless in np.flatnonzero(starts == ends).tolist():  # `:)` is not `:(`.
+        pairs[ends[wordless]] = text_hash(texts[wordless]) % 2**32 | 1
     lowest = np.stack([np.minimum.reduceat(pairs * factor, starts) for factor in _MULTIPLIERS], 1)
-    return np.asarray(lowest >> 1, dtype=np.uint8)
+    return np.asarray(lowest >> 1, dtype=np.uint8).tobytes()
+
+
+def _alike(signatures: Bytes, left: Numbers, right: Numbers) -> Flags:
+    return np.asarray((signatures[left] == signatures[right]).sum(axis=1) >= _MIN_AGREEING)
+
+
+def _chains(signatures: Bytes, distinct: Numbers, first: Numbers) -> Numbers:
+    for band in _BANDS:
+        for left, right in _candidates(signatures, distinct, band):
+            apart = first[left] != first[right]
+            left, right = left[apart], right[apart]
+            alike = _alike(signatures, left, right)
+            first = _join(first, left[alike], right[alike])
+    return first
+
+
+def _originals(signatures: Bytes, rows: Numbers, chains: Numbers, fixed: Flags) -> Numbers:
+    """Each round, the first text left in every chain takes those that resemble it."""
+    originals = np.arange(len(signatures))
+    rows = rows[np.lexsort((rows, ~fixed[rows], chains[rows]))]
+    while len(rows):
+        starts = np.flatnonzero(np.diff(chains[rows], prepend=-1))
+        heads = rows[starts].repeat(np.diff(starts, append=len(rows)))
+        taken = _alike(signatures, rows, heads) & ~fixed[rows]
+        originals[rows[taken]] = heads[taken]
+        rows = rows[~taken & (rows != heads)]
+    return originals
 
 
 def _hash_words(texts: Sequence[str]) -> tuple[NDArray[np.uint64], Numbers]:
@@ -94,7 +148,7 @@ def _mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return np.asarray(spread ^ spread >> 32)
 
 
-def _identical(signatures: NDArray[np.uint8]) -> tuple[Numbers, Numbers]:
+def _identical(signatures: Bytes) -> tuple[Numbers, Numbers]:
     """The first text with each signature, and that text for every text."""
     digests = np.zeros(len(signatures), np.uint64)
     for column in signatures.view(np.uint64).T:
@@ -112,7 +166,7 @@ def _identical(signatures: NDArray[np.uint8]) -> tuple[Numbers, Numbers]:
 
 
 def _candidates(
-    signatures: NDArray[np.uint8], rows: Numbers, band: Numbers
+    signatures: Bytes, rows: Numbers, band: Numbers
 ) -> Iterator[tuple[Numbers, Numbers]]:
     """Pairs of `rows` that agree on the hashes in `band`."""
     keys = signatures.take(band, axis=1).view(np.uint32)[rows, 0].astype(np.uint64)

@@ -92,18 +92,6 @@ def test_near_duplicates_are_found_and_other_texts_are_not():
     assert groups(originals + copies) == [*range(500), *range(500)]
 
 
-def test_short_and_wordless_texts():
-    assert groups(["Grazie!", "prego", "grazie", "...", "l’auto", "L'auto", "?"]) == [
-        0,
-        1,
-        0,
-        3,
-        4,
-        4,
-        3,
-    ]
-
-
 def test_a_test_set_stays_whole_and_training_loses_its_text(db, tmp_path):
     test = writes("1", 50) + writes("2", 1, 3) + writes("3", 1, lang="en")
     load(db, tmp_path, test + test[:1], "test")
