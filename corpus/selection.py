@@ -50,6 +50,7 @@ class Document:
     author: str = ""  # a pseudonym
     label: str | None = None  # for the selection's task
     age: AgeRange | None = None
+    age_span: AgeRange | None = None  # of its posts, whose median is `age`
     age_class: str | None = None
     gender: str | None = None
     topic: str | None = None
@@ -59,6 +60,7 @@ class Document:
     predicted_irony: tuple[float, str] | None = None  # a stored score, and the model that gave it
     source: str = ""
     words: int = 0  # as counted before masking
+    shortest_post: int = 0  # in words
     post_ids: tuple[int, ...] = ()  # rows of the `posts` table; they never leave the database
     purpose: str | None = None  # "measure" or "train", for a post from a label sheet
     extra: bool = False  # an author's further document, from `train_words`; it only trains

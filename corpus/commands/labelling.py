@@ -69,7 +69,7 @@ def sample(
     from ..database import Database
     from ..labelling import sample_sheet
 
-    with Database(location) as db:
+    with Database(location, create=False) as db:
         rows = sample_sheet(
             db,
             out,
@@ -119,7 +119,7 @@ def apply(
     from ..labelling import apply_sheets
     from ..output.tables import Table
 
-    with Database(location) as db:
+    with Database(location, create=False) as db:
         applied = apply_sheets(db, paths, by)
     if as_json:
         echo_json(asdict(applied))

@@ -37,10 +37,6 @@ def load_train_test(
     db: Database, selection: Selection, train_sources: Sequence[str], test_sources: Sequence[str]
 ) -> tuple[list[Document], list[Document]]:
     """All the text of two published sets. The test set stays whole; training loses its repeats."""
-    if both := sorted(set(train_sources) & set(test_sources)):
-        raise CorpusError(
-            f"{both[0]!r} is named to train and to test. Use --source {both[0]} to split it."
-        )
     pooled = replace(selection, sources=(*train_sources, *test_sources))
     with DocumentSet(db, pooled, Mode.GIVEN_SIDES, test_sources) as drawn:
         documents = list(drawn.documents())

@@ -8,7 +8,6 @@ from typing import NamedTuple, Self
 
 from sqlalchemy import Connection, select
 
-from ..ages import AgeRange
 from ..database import Database
 from ..database.schema import predictions
 from ..errors import CorpusError
@@ -123,7 +122,9 @@ class DocumentSet:
         merged: bool = False,
     ) -> Document:
         scope, author, first = self.scope, drawn.origin.author, posts[0]
-        age, post_id = _median_age(posts), None if merged else first.id
+        ages = sorted((post.age_min, post.age_max) for post in posts if post.age_min is not None)
+        age = age_range(*ages[len(ages) // 2]) if ages else None
+        post_id, words = None if merged else first.id, [post.words for post in posts]
         label, topic = drawn.origin.label, drawn.origin.topic
         if scope.per_post or scope.mode is Mode.WHOLE:
             label, topic = scope.label(author, age, first.topic, post_id), first.topic
@@ -133,6 +134,7 @@ class DocumentSet:
             author=author.pseudonym,
             label=label,
             age=age,
+            age_span=age and age_range(ages[0][0], max(high for _, high in ages)),
             age_class=scope.class_of(age),
             gender=author.gender,
             topic=topic,
@@ -141,7 +143,8 @@ class DocumentSet:
             labels=scope.labels.about(author.id, post_id),
             predicted_irony=score,
             source=author.source,
-            words=sum(post.words for post in posts),
+            words=sum(words),
+            shortest_post=min(words),
             post_ids=tuple(post.id for post in posts),
             purpose=scope.labels.purposes.get((scope.task.name if scope.task else "", post_id)),
             extra=drawn.extra,
@@ -168,11 +171,6 @@ class DocumentSet:
             f" Left out: {left_out}." if left_out else "",
             " The label is a post's, so each post is a document." if scope.per_post else "",
         )
-
-
-def _median_age(posts: Sequence[MaskedPost]) -> AgeRange | None:
-    ages = sorted((post.age_min, post.age_max) for post in posts if post.age_min is not None)
-    return age_range(*ages[len(ages) // 2]) if ages else None
 
 
 def _read_scores(connection: Connection, author_id: int) -> dict[int | None, tuple[float, str]]:

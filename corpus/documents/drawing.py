@@ -38,6 +38,7 @@ def draw(
         origins = np.append(origins, np.arange(len(candidates), dtype=np.int32).repeat(counts))
         drawn, spare = drawn + counts, spare * 2
         usable = _usable(spool, scope, author_ids[origins], tested[origins])
+        usable &= np.array(spool.is_empty) == 0
         held = np.bincount(origins, np.array(spool.words) * usable, len(candidates))
         missing = np.maximum(goal - held, 0)
     numbers = np.flatnonzero(usable)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
 
@@ -57,6 +57,11 @@ class Scope:
         test_sources: Collection[str] = (),
     ) -> None:
         self.selection, self.mode, self._test_sources = selection, mode, test_sources
+        if both := [name for name in test_sources if selection.sources.count(name) > 1]:
+            raise CorpusError(
+                f"{both[0]!r} is given to both --train and --test. Name it with --source "
+                "instead, and its authors are split between the sides."
+            )
         self.sources = choose_sources(connection, selection.sources)
         self.task = task = choose_task(connection, self.sources.values(), selection.task)
         self.labels = StoredLabels(connection, self.sources.values())
@@ -76,6 +81,19 @@ class Scope:
         self.class_of = cache(self._class_of)
         self.lang = self._language()
         self.left_out: Counter[str] = Counter()
+
+    @property
+    def applied(self) -> Selection:
+        """The selection with every default settled."""
+        return replace(
+            self.selection,
+            sources=tuple(self.sources),
+            task=self.task.name if self.task else None,
+            age_classes=",".join(map(str, self.classes)),
+            lang=self.lang,
+            min_words=self.min_words,
+            max_words=self.max_words,
+        )
 
     def take_candidates(self) -> list[Candidates]:
         """Every author's, in the seed's order. Those who have none are counted in `left_out`."""

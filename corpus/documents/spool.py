@@ -44,6 +44,7 @@ class PostSpool:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._offsets = array("q", [0])
         self.words = array("i")
+        self.is_empty = bytearray()  # as a post that only stated an age is, once masked
         self.signatures = Signatures() if find_duplicates else None
 
     def __len__(self) -> int:
@@ -56,6 +57,7 @@ class PostSpool:
             written = self._file.write(marshal.dumps((*post[:-1], text)))
             self._offsets.append(self._offsets[-1] + written)
             self.words.append(post[1])
+            self.is_empty.append(not text)
             if self.signatures:
                 self.signatures.add(text)
 

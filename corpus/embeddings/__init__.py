@@ -18,8 +18,8 @@ def embed(
     """A row for each text, from a Hugging Face encoder given by name or folder.
 
     Without `layers` it is the encoder's own sentence vector; with them, the mean of each of those
-    hidden layers (0 is the input's), side by side. Rows are not scaled to unit length. A text longer
-    than the encoder's window (128 tokens for the default) is read in pieces, which are averaged.
+    hidden layers (0 is the input's), side by side. Rows are not scaled to unit length. A text
+    longer than the encoder's window (128 tokens for the default) is read in pieces and averaged.
 
         embed(["Che bella giornata"], "FacebookAI/xlm-roberta-base", layers=(4, 8))
     """
