@@ -1,8 +1,10 @@
-"""Tagging and dependency parsing with spaCy, once for each text."""
+"""Texts as sentences of tokens, tagged and parsed by spaCy once for each text."""
 
 import json
+import re
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from importlib import metadata
 from itertools import pairwise
@@ -11,6 +13,7 @@ from typing import Any, NamedTuple
 from ..compute.cache import cached
 from ..errors import CorpusError
 from ..masking import PLACEHOLDERS
+from .tokens import Tokenizer, TokenKind
 
 SPACY_MODELS = {
     "it": "it_core_news_md",
@@ -22,6 +25,10 @@ SPACY_MODELS = {
 }
 # A process takes as long to load its model as to parse about four jobs.
 _JOBS_WORTH_PROCESSES = 12
+_TOKENIZER = Tokenizer(PLACEHOLDERS)
+_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+(?=[A-ZÀ-Ý¿¡])")
+# What a model has seen too seldom to tag: it calls them nouns, or even white space.
+_UNIVERSAL_TAGS = {TokenKind.EMOTICON: "SYM", TokenKind.PUNCTUATION: "PUNCT"}
 
 
 class Token(NamedTuple):
@@ -52,15 +59,35 @@ def require_model(lang: str) -> str:
         ) from None
 
 
-def parse(texts: Sequence[str], lang: str) -> Iterator[list[Token]]:
+def installed_models() -> dict[str, str]:
+    """`require_model` of each language that has one."""
+    found = {}
+    for lang in SPACY_MODELS:
+        with suppress(CorpusError):
+            found[lang] = require_model(lang)
+    return found
+
+
+def tokens_of(texts: Sequence[tuple[str, str]], *, annotate: bool) -> Iterator[list[Token]]:
+    """Our tokens of each text and language, parsed if `annotate` and a model is installed."""
+    langs = {lang for _, lang in texts} & installed_models().keys() if annotate else set()
+    parsed = {
+        lang: parse([text for text, own in texts if own == lang], lang, our_tokens=True)
+        for lang in langs
+    }
+    return (next(parsed[lang]) if lang in parsed else _unparsed(text) for text, lang in texts)
+
+
+def parse(texts: Sequence[str], lang: str, *, our_tokens: bool = False) -> Iterator[list[Token]]:
     """The tokens of each text. A line break ends a sentence, and white space is never a token.
 
-    All texts are parsed at once but unpacked one at a time, as tokens take far more memory.
+    Tokens are spaCy's, which trained models expect, unless `our_tokens`. All texts are parsed at
+    once but unpacked one at a time, as tokens take far more memory.
     """
     packed = cached(
-        f"parse {require_model(lang)}",
+        f"parse {require_model(lang)}" + f" {_TOKENIZER.pattern}" * our_tokens,
         texts,
-        partial(_parse_and_pack, lang),
+        partial(_parse_and_pack, lang, our_tokens),
         description="Parsing",
         job_characters=50_000,
         processes_from=_JOBS_WORTH_PROCESSES,
@@ -74,17 +101,43 @@ def sentences(tokens: Sequence[Token]) -> list[Sequence[Token]]:
     return [tokens[start:end] for start, end in pairwise([*starts, len(tokens)])]
 
 
-def _parse_and_pack(lang: str, texts: list[str]) -> list[bytes]:
+def _unparsed(text: str) -> list[Token]:
+    return [
+        Token(form, "", "", "", "", 0, "", space_after, sentence_start=not place)
+        for line in text.splitlines()
+        for sentence in _SENTENCE_END.split(line)
+        for place, (form, space_after) in enumerate(_TOKENIZER.spaced(sentence))
+    ]
+
+
+def _parse_and_pack(lang: str, our_tokens: bool, texts: list[str]) -> list[bytes]:
+    pipeline = _pipeline(lang)
     lines = [
-        (" ".join(line.split()), index)
+        (_cut(pipeline, line) if our_tokens else " ".join(line.split()), index)
         for index, text in enumerate(texts)
         for line in text.splitlines()
         if line.strip()
     ]
     parsed: list[list[Token]] = [[] for _ in texts]
-    for line, index in _pipeline(lang).pipe(lines, as_tuples=True, batch_size=128):
-        parsed[index].extend(map(_token, line))
+    for line, index in pipeline.pipe(lines, as_tuples=True, batch_size=128):
+        tokens = map(_token, line)
+        parsed[index].extend(map(_retagged, tokens) if our_tokens else tokens)
     return [_pack(tokens) for tokens in parsed]
+
+
+def _cut(pipeline: Any, line: str) -> Any:
+    from spacy.tokens import Doc
+
+    forms, spaces = zip(*_TOKENIZER.spaced(line), strict=True)
+    return Doc(pipeline.vocab, list(forms), list(spaces))
+
+
+def _retagged(token: Token) -> Token:
+    kind = _TOKENIZER.kind(token.form)
+    if kind == TokenKind.EMOTICON or token.pos == "SPACE":
+        pos = _UNIVERSAL_TAGS.get(kind, "X")
+        return token._replace(lemma=token.form, pos=pos, tag="", morphology="")
+    return token._replace(lemma=token.form) if kind == TokenKind.PLACEHOLDER else token
 
 
 def _pack(tokens: list[Token]) -> bytes:

@@ -7,23 +7,22 @@ from pathlib import Path
 from ...readers.files import read_lines
 from ...selection import Document
 from ...text.parsing import Token
-from .base import Content, Format, WrittenPost, age_group, create
-from .tokens import sentence_text, tokenised
+from .base import Content, Format, WrittenPost, create
+from .tokens import described, sentence_text, tokenised
+
+_RESERVED = ("newdoc", "newpar", "sent_id")
 
 
 def _write(path: Path, documents: Iterable[Document], content: Content) -> None:
     with create(path) as file:
         for name, document, posts in tokenised(documents, annotate=content.annotate):
-            about = {
-                "newdoc id": name,
-                "author": document.author,
-                "age_group": age_group(document),
-                "gender": document.gender,
-                "topic": document.topic and " ".join(document.topic.split()),
-                "irony": None if document.irony is None else str(int(document.irony)),
-            }
+            if not any(posts):
+                continue  # The format has no place for a document without a sentence.
+            about = {"newdoc id": name}
+            for key, value in described(document, content.labels).items():
+                about[f"label_{key}" if key in _RESERVED else key] = value
             file.writelines(f"# {key} = {value}\n" for key, value in about.items() if value)
-            for post_number, post in enumerate(posts, 1):
+            for post_number, post in enumerate(filter(None, posts), 1):
                 file.write("# newpar\n")
                 for number, sentence in enumerate(post, 1):
                     file.write(f"# sent_id = {name}-{post_number}-{number}\n")

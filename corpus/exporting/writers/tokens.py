@@ -1,26 +1,17 @@
 """Documents as sentences of tokens, for the formats that have one token a line."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
 from ...database import batches
-from ...masking import PLACEHOLDERS
 from ...selection import Document
-from ...text import SMILEY
-from ...text.parsing import SPACY_MODELS, Token, parse, sentences
+from ...text.parsing import Token, sentences, tokens_of
+from .base import age_group
 
 Sentence = Sequence[Token]
 Post = list[Sentence]
 
 _DOCUMENTS_AT_ONCE = 500
-_TOKEN = re.compile(
-    "|".join(map(re.escape, PLACEHOLDERS))
-    + rf"|(?<!\S)(?:{SMILEY})(?!\w)|\d+(?:[.,:]\d+)+(?!\w)"
-    # An elided word keeps its apostrophe: dell' | acqua.
-    + r"|\w+(?:['’](?=[^\W\d]))?|[.!?…]+|\S"
-)
-_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+(?=[A-ZÀ-Ý¿¡])")
 
 
 def tokenised(
@@ -33,29 +24,26 @@ def tokenised(
         for number, document in enumerate(own, 1)
     )
     for batch in batches(numbered, _DOCUMENTS_AT_ONCE):
-        posts = {
-            lang: _tokens([p for _, d in batch if d.lang == lang for p in d.posts], lang, annotate)
-            for lang in {document.lang for _, document in batch}
-        }
+        texts = [(text, document.lang) for _, document in batch for text in document.posts]
+        posts = tokens_of(texts, annotate=annotate)
         for name, document in batch:
-            own = islice(posts[document.lang], len(document.posts))
-            yield name, document, [sentences(tokens) for tokens in own]
+            yield name, document, [sentences(own) for own in islice(posts, len(document.posts))]
+
+
+def described(document: Document, labels: Iterable[str]) -> dict[str, str]:
+    """What is known about a document, each value on one line. An unknown one is empty."""
+    about = {
+        "author": document.author,
+        "age": document.age,
+        "age_group": age_group(document),
+        "gender": document.gender,
+        "topic": document.topic,
+        "year": document.year,
+        "irony": None if document.irony is None else str(int(document.irony)),
+        **{name: document.labels.get(name) for name in labels},
+    }
+    return {name: " ".join(str(value or "").split()) for name, value in about.items()}
 
 
 def sentence_text(sentence: Sentence) -> str:
     return "".join(token.form + " " * token.space_after for token in sentence).rstrip()
-
-
-def _tokens(texts: Sequence[str], lang: str, annotate: bool) -> Iterator[list[Token]]:
-    return parse(texts, lang) if annotate and lang in SPACY_MODELS else map(_cut, texts)
-
-
-def _cut(text: str) -> list[Token]:
-    """Tokens with no annotation, which need no model."""
-    return [
-        Token(found[0], "", "", "", "", 0, "", not after.strip(), sentence_start=not found.start())
-        for line in text.splitlines()
-        for sentence in _SENTENCE_END.split(line.strip())
-        for found in _TOKEN.finditer(sentence)
-        for after in [sentence[found.end() : found.end() + 1]]
-    ]

@@ -1,23 +1,25 @@
 """The vertical format of CWB and Sketch Engine: a document is a `text`, and a post a `p`."""
 
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from xml.sax.saxutils import escape, unescape
 
 from ...readers.files import read_lines
 from ...selection import Document
-from .base import Content, Format, WrittenPost, age_group, create
-from .tokens import tokenised
+from .base import Content, Format, WrittenPost, create
+from .tokens import described, tokenised
 
 _GLUE = "<g/>"
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 
 
 def _write(path: Path, documents: Iterable[Document], content: Content) -> None:
+    names = attribute_names(content.labels)
     with create(path) as file:
         for name, document, posts in tokenised(documents, annotate=content.annotate):
-            file.write(_text_tag(name, document))
+            file.write(_text_tag(names, [name, *described(document, content.labels).values()]))
             for post in posts:
                 file.write("<p>\n")
                 for sentence in post:
@@ -31,15 +33,21 @@ def _write(path: Path, documents: Iterable[Document], content: Content) -> None:
             file.write("</text>\n")
 
 
-def _text_tag(name: str, document: Document) -> str:
-    about = {
-        "id": name,
-        "author": document.author,
-        "age_group": age_group(document),
-        "gender": document.gender or "",
-        "topic": escape(" ".join((document.topic or "").split()), {'"': "&quot;"}),
-    }
-    attributes = " ".join(f'{key}="{value}"' for key, value in about.items())
+def attribute_names(labels: Sequence[str]) -> list[str]:
+    """Those of every `text`, in order. CWB takes only ASCII letters, digits and underscores."""
+    names = ["id"]
+    for field in described(Document(posts=()), labels):
+        unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", field))
+        name = re.sub(r"[^a-z0-9]", "_", unaccented)
+        while name in names:
+            name += "_"
+        names.append(name)
+    return names
+
+
+def _text_tag(names: Iterable[str], values: Iterable[str]) -> str:
+    escaped = (escape(value, {'"': "&quot;"}) for value in values)
+    attributes = " ".join(f'{name}="{value}"' for name, value in zip(names, escaped, strict=True))
     return f"<text {attributes}>\n"
 
 
