@@ -1,0 +1,90 @@
+"""`corpus keywords`: what the authors of one group write more than the others."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..errors import CorpusError
+from .fields import Fields, Value, left_out_notes, listed, source_notes
+from .index import Location, open_index
+from .index.layout import KINDS
+
+FALSE_DISCOVERIES = 0.05
+NO_CONTROL = "none"
+
+
+@dataclass(frozen=True)
+class Keyword:
+    """`effect` is a log ratio: 1 means twice the rate on `group`'s side, other things equal."""
+
+    word: str
+    kind: str
+    group: Value
+    trend: str | None  # "rising" or "falling", where the field has an order
+    effect: float
+    p: float
+    q: float
+    authors: int
+    per_million: dict[Value, float]
+    example: str
+
+
+@dataclass(frozen=True)
+class Keywords:
+    """`keywords` are the significant ones of those `tested`, the surest first."""
+
+    by: str
+    control: list[str]
+    sources: list[str]
+    groups: dict[Value, int]  # the authors compared
+    tested: int
+    fdr: float
+    keywords: list[Keyword]
+    notes: list[str]
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def keywords(
+    db: Location,
+    by: str = "age",
+    control: str | Sequence[str] | None = None,
+    *,
+    kinds: Sequence[str] = KINDS,
+    fdr: float = FALSE_DISCOVERIES,
+    sources: Sequence[str] = (),
+    lang: str | None = None,
+    age_classes: str | None = None,
+    layer: str = "word",
+) -> Keywords:
+    """Compare authors who agree in the `control` fields: by default topic, and with () none.
+
+    >>> keywords("corpus.db", by="age", control=["topic", "gender"]).keywords  # doctest: +SKIP
+    """
+    from .keyword_search import KeywordSearch  # It loads SciPy, which the other queries spare.
+
+    if not 0 < fdr <= 1:
+        raise CorpusError(f"--fdr is {fdr}. Give a share above 0 and up to 1, such as 0.05.")
+    if not listed(kinds) or not set(listed(kinds)) <= set(KINDS):
+        raise CorpusError(f"--kind takes {', '.join(KINDS)}.")
+    if len(listed(by)) != 1:
+        raise CorpusError("--by takes one field here. Name the others in --control.")
+    with open_index(db, sources, lang, layer) as index:
+        if control is None:
+            has_topics = index.values["topic"] and listed(by.lower()) != ["topic"]
+            control = ["topic"] if has_topics else []
+        names = [] if listed(control) == [NO_CONTROL] else listed(control)
+        field, *controls = Fields(index, age_classes).named([*listed(by), *names])
+        search = KeywordSearch(index, field, controls)
+        tested, found = search.run(listed(kinds), fdr)
+        return Keywords(
+            by=field.name,
+            control=[c.name for c in controls],
+            sources=index.sources,
+            groups=search.authors.sizes,
+            tested=tested,
+            fdr=fdr,
+            keywords=[Keyword(**keyword) for keyword in found],
+            notes=[*left_out_notes(index, field), *search.authors.notes, *source_notes(index)],
+        )
