@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -99,7 +100,7 @@ class _Groups:
                 {f.name: f.groups[f.codes[self._cells[self._authors[a]]]] for f in fields},
                 slice(a, b),
             )
-            for a, b in zip(edges, edges[1:], strict=False)
+            for a, b in pairwise(edges)
             if b - a >= MIN_AUTHORS and self._words[a:b].any()
         ]
         self.hidden = len(edges) - 1 - len(self._shown)

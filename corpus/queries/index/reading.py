@@ -5,6 +5,7 @@ import mmap
 import os
 from contextlib import ExitStack
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -86,7 +87,7 @@ class Index:
         starts, held = self["segment_starts"].tolist(), self["segment_terms"]
         terms = terms.astype(held.dtype)
         places = []
-        for start, stop in zip(starts, starts[1:], strict=False):
+        for start, stop in pairwise(starts):
             found = np.minimum(start + held[start:stop].searchsorted(terms), stop - 1)
             places.append(found[held[found] == terms])
         return np.asarray(self["segment_spans"][np.concatenate(places)])
