@@ -55,7 +55,9 @@ def age_classes(name: str | None, ages: Collection[AgeRange]) -> tuple[AgeRange,
     `name` is `5-class` (also the default), `2-class`, or ranges such as `18-29,30-49`.
     A corpus that gives only ranges uses its own.
     """
-    only_ranges = bool(ages) and all(age.low < age.high for age in ages)
+    widths = [age.high - age.low for age in ages]
+    # A year of birth gives ranges of two years, which are no classes.
+    only_ranges = all(widths) and max(widths, default=0) > 1
     if name in (None, "5-class"):
         return _disjoint(ages) if only_ranges else FIVE_CLASSES
     if name == "2-class":

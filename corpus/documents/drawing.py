@@ -6,13 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from ..database import batches
 from ..output.progress import track
-from .duplicates import Numbers
+from .duplicates import Flags, Numbers
 from .scope import Candidates, Mode, Scope
 from .spool import PostSpool
-
-Flags = NDArray[np.bool_]
 
 # A little more than the average length suggests, so that few authors need a second round.
 _SPARE = 1.1
@@ -33,8 +30,7 @@ def draw(
     while (wanted := np.minimum(np.ceil(missing / mean_words * spare), available - drawn)).any():
         counts = wanted.astype(np.int64)
         post_ids = _post_ids(candidates, drawn, drawn + counts)
-        for batch in batches(track(post_ids, "Posts read", int(counts.sum()))):
-            spool.add(connection, batch)
+        spool.add(connection, track(post_ids, "Posts read", int(counts.sum())))
         origins = np.append(origins, np.arange(len(candidates), dtype=np.int32).repeat(counts))
         drawn, spare = drawn + counts, spare * 2
         usable = _usable(spool, scope, author_ids[origins], tested[origins])
@@ -60,10 +56,12 @@ def _usable(spool: PostSpool, scope: Scope, authors: NDArray[np.int32], tested: 
     """Which posts survive. Text that several authors posted says nothing of any of them."""
     if not spool.signatures:
         return np.ones(len(spool), bool)
-    first = spool.signatures.groups()
+    # Copies that are kept must not resemble another author's text either, so they link up.
+    keep_repeats = scope.selection.keep_duplicates
+    first = spool.signatures.chains() if keep_repeats else spool.signatures.groups(tested)
     by_first_author = authors == authors[first]
     is_first = first == np.arange(len(first))
-    usable = by_first_author.copy() if scope.selection.keep_duplicates else is_first
+    usable = by_first_author.copy() if keep_repeats else is_first
     if not (scope.mode is Mode.WHOLE or scope.per_post):
         usable &= ~_any_in_group(first, ~by_first_author)
     return np.asarray(tested | (usable & ~_any_in_group(first, tested)))

@@ -14,6 +14,7 @@ from ..ages import AgeRange, age_classes, class_of
 from ..database.sources import choose_sources
 from ..errors import CorpusError
 from ..selection import ALL_LANGUAGES, MAX_WORDS, MIN_WORDS, Selection
+from ..splits.same_authors import refuse_same_authors
 from ..tasks import AGE, Facts
 from ..text.language import UNDETERMINED, main_language
 from .defaults import choose_task
@@ -64,6 +65,8 @@ class Scope:
             )
         self.sources = choose_sources(connection, selection.sources)
         self.task = task = choose_task(connection, self.sources.values(), selection.task)
+        if mode in (Mode.SPLIT, Mode.GIVEN_SIDES):
+            refuse_same_authors(connection, self.sources, task)
         self.labels = StoredLabels(connection, self.sources.values())
         self.per_post = bool(task and task.unit == "post" and mode is not Mode.WHOLE)
         # The paper's rule: a sample of one label and topic, in the main language.

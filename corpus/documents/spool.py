@@ -3,14 +3,20 @@
 import marshal
 import tempfile
 from array import array
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, extract, select
 
+from ..compute.parallel import stream
+from ..database import batches
 from ..database.schema import forums, posts
 from ..masking import Masker
-from .duplicates import Signatures
+from .duplicates import Signatures, sign
+
+_JOBS_WORTH_PROCESSES = 12
 
 
 class MaskedPost(NamedTuple):
@@ -50,16 +56,22 @@ class PostSpool:
     def __len__(self) -> int:
         return len(self.words)
 
-    def add(self, connection: Connection, post_ids: Sequence[int]) -> None:
-        found = {row[0]: row for row in connection.execute(_POSTS, {"ids": post_ids})}
-        for post in map(found.__getitem__, post_ids):
-            text = self._masker.mask(post[-1])
-            written = self._file.write(marshal.dumps((*post[:-1], text)))
-            self._offsets.append(self._offsets[-1] + written)
-            self.words.append(post[1])
-            self.is_empty.append(not text)
+    def add(self, connection: Connection, post_ids: Iterator[int]) -> None:
+        prepare = partial(_prepare, self._masker, self.signatures is not None)
+        jobs = (self._fetch(connection, batch) for batch in batches(post_ids))
+        for records, is_empty, signed in stream(
+            prepare, jobs, processes_from=_JOBS_WORTH_PROCESSES
+        ):
+            self._offsets.extend(accumulate(map(len, records), initial=self._offsets.pop()))
+            self._file.writelines(records)
+            self.is_empty += is_empty
             if self.signatures:
-                self.signatures.add(text)
+                self.signatures.add_signed(signed)
+
+    def _fetch(self, connection: Connection, post_ids: list[int]) -> list[tuple[Any, ...]]:
+        found = {row[0]: tuple(row) for row in connection.execute(_POSTS, {"ids": post_ids}).all()}
+        self.words.extend(found[post_id][1] for post_id in post_ids)
+        return [found[post_id] for post_id in post_ids]
 
     def get(self, number: int) -> MaskedPost:
         """Read a post back. Nothing may be added afterwards."""
@@ -68,3 +80,12 @@ class PostSpool:
 
     def close(self) -> None:
         self._file.close()
+
+
+def _prepare(
+    masker: Masker, signed: bool, rows: list[tuple[Any, ...]]
+) -> tuple[list[bytes], bytes, bytes]:
+    """The posts as the spool keeps them, which of them are empty, and their signatures."""
+    texts = [masker.mask(row[-1]) for row in rows]
+    records = [marshal.dumps((*row[:-1], text)) for row, text in zip(rows, texts, strict=True)]
+    return records, bytes(not text for text in texts), sign(texts) if signed else b""

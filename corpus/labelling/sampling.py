@@ -77,10 +77,9 @@ def sample_sheet(
                 )
             drawn = random.sample(draw.drawn, len(draw.drawn))
             found = _fetch(connection, [post.post_id for post in drawn])
-        rows = [
-            (seal(db.key, post), masker.mask(found[post.post_id].text)[:_CELL_CHARACTERS], None)
-            for post in drawn
-        ]
+        texts = {post: masker.mask(found[post.post_id].text) for post in drawn}
+        drawn = [post for post in drawn if texts[post]]  # One that only stated an age is now empty.
+        rows = [(seal(db.key, post), texts[post][:_CELL_CHARACTERS], None) for post in drawn]
         write_sheet(draft, ("id", "text", task), rows)
         record_release(db, "label sheet", path, (post.pseudonym for post in found.values()))
     parts = Counter(post.purpose for post in drawn)
