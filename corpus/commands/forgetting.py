@@ -23,6 +23,10 @@ def forget(person: str, source: str | None, location: str | None) -> None:
         erasure = forgetting.forget(db, person, source=source)
     if erasure.posts:
         click.echo(f"Erased {erasure.pseudonym} and their {erasure.posts:,} posts from {db}.")
+    elif erasure.repeated:
+        click.echo(
+            f"{erasure.pseudonym} was erased earlier, and {db} keeps no trace of their text."
+        )
     else:
         click.echo(f"{db} holds no post by this person. If it should, check the address.")
     click.echo("The cache is cleared. Later crawls and imports leave them out.")

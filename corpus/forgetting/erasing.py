@@ -8,23 +8,26 @@ from sqlalchemy import Connection, delete, exists, func, null, select, update
 from ..addresses import profile_identity
 from ..compute import cache
 from ..database import Database, insert_new
+from ..database.files import remove_copies
 from ..database.schema import (
     authors,
     forgotten,
+    forgotten_releases,
     forums,
     metadata,
     posts,
-    release_authors,
-    releases,
     sources,
-    threads,
 )
 from ..database.sources import CRAWL
 from ..errors import CorpusError
 from ..ingest import count_drops
+from ..ingest.titles import erase_titles
 from .purging import purge
+from .releases import copies_of, keep_copies, remove_all_drafts
 
 _PSEUDONYM = re.compile("a[0-9a-f]{16}")
+# They name a person only to keep them out, and to list their copies.
+_KEPT_TABLES = (forgotten, forgotten_releases)
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Erasure:
     pseudonym: str
     posts: int
     copies: list[str]
+    repeated: bool = False  # they had been forgotten before
 
 
 def forget(db: Database, person: str, *, source: str | None = None) -> Erasure:
@@ -43,14 +47,16 @@ def forget(db: Database, person: str, *, source: str | None = None) -> Erasure:
     """
     with db.write() as connection:
         pseudonym = _identify(db, connection, person.strip(), source)
-        # An export that was imported again holds the person under their pseudonym.
-        again = select(authors.c.pseudonym).where(authors.c.user_id == pseudonym)
-        erased = [
-            _erase(connection, name) for name in (pseudonym, *connection.scalars(again).all())
-        ]
-    copies = list(dict.fromkeys(copy for _, held_by in erased for copy in held_by))
-    erasure = Erasure(pseudonym, sum(count for count, _ in erased), copies)
+        repeated = bool(
+            connection.scalar(select(exists().where(forgotten.c.pseudonym == pseudonym)))
+        )
+        names = _all_pseudonyms(connection, pseudonym)
+        keep_copies(connection, names)
+        erased = sum(_erase(db, connection, name) for name in names)
+        copies = copies_of(connection, pseudonym)
+    copies += remove_all_drafts(db)
     try:
+        remove_copies()
         cache.clear()
         purge(db)
     except CorpusError as error:
@@ -59,7 +65,7 @@ def forget(db: Database, person: str, *, source: str | None = None) -> Erasure:
             f"The rows are deleted, but their bytes are not yet overwritten. {error} Then run "
             f"`corpus forget {pseudonym}`.{listed}"
         ) from None
-    return erasure
+    return Erasure(pseudonym, erased, copies, repeated)
 
 
 def _identify(db: Database, connection: Connection, person: str, source: str | None) -> str:
@@ -73,8 +79,9 @@ def _identify(db: Database, connection: Connection, person: str, source: str | N
             raise CorpusError(f"{db} holds no crawl. Name the database that does with --db.")
         # Someone not met yet is kept out all the same.
         return db.key.pseudonym(CRAWL, network, str(user_id))
-    held = (select(exists().where(t.c.pseudonym == pseudonym)) for t in (authors, forgotten))
-    if not any(map(connection.scalar, held)):
+    # The reader of another database's export knows the person by that database's pseudonym.
+    known = (authors.c.pseudonym, forgotten.c.pseudonym, authors.c.user_id)
+    if not any(connection.scalar(select(exists().where(c == pseudonym))) for c in known):
         raise CorpusError(
             f"{db} has no author {person!r}. Check the spelling, and that this is the database "
             "the name came from (--db)."
@@ -82,37 +89,33 @@ def _identify(db: Database, connection: Connection, person: str, source: str | N
     return pseudonym
 
 
-def _erase(connection: Connection, pseudonym: str) -> tuple[int, list[str]]:
-    """Delete every row about a person. Return the number of their posts, and the copies."""
-    erased = _erase_traces(connection, pseudonym)
+def _all_pseudonyms(connection: Connection, pseudonym: str) -> list[str]:
+    """An export that was imported again holds the person anew, with the old pseudonym as id."""
+    names = {pseudonym}
+    pairs = select(authors.c.pseudonym, authors.c.user_id)
+    while True:
+        linked = pairs.where(authors.c.pseudonym.in_(names) | authors.c.user_id.in_(names))
+        found = {name for pair in connection.execute(linked) for name in pair}
+        if not (new := set(filter(_PSEUDONYM.fullmatch, found)) - names):
+            return sorted(names)
+        names |= new
+
+
+def _erase(db: Database, connection: Connection, pseudonym: str) -> int:
+    """Delete every row about a person. Return the number of their posts."""
+    own = posts.c.author_id.in_(select(authors.c.id).where(authors.c.pseudonym == pseudonym))
+    erased = connection.execute(select(func.count()).where(own)).scalar_one()
+    source_id = connection.scalar(
+        select(authors.c.source_id).where(authors.c.pseudonym == pseudonym)
+    )
+    if source_id:
+        count_drops(connection, source_id, "forgotten", erased)
+    # The evidence for a forum's topic may quote their posts or titles.
+    with_titles = erase_titles(connection, db.key, pseudonym)
+    quoting = forums.c.id.in_(select(posts.c.forum_id).where(own)) | forums.c.id.in_(with_titles)
+    connection.execute(update(forums).where(quoting).values(evidence=null()))
     for table in metadata.sorted_tables:
-        if "pseudonym" in table.c:
+        if "pseudonym" in table.c and table not in _KEPT_TABLES:
             connection.execute(delete(table).where(table.c.pseudonym == pseudonym))
     insert_new(connection, forgotten, [{"pseudonym": pseudonym}])
     return erased
-
-
-def _erase_traces(connection: Connection, pseudonym: str) -> tuple[int, list[str]]:
-    """Delete what an author leaves in rows that are not theirs."""
-    author = connection.execute(select(authors).where(authors.c.pseudonym == pseudonym)).first()
-    if not author:
-        return 0, []
-    own = posts.c.author_id == author.id
-    count = connection.execute(select(func.count()).where(own)).scalar_one()
-    count_drops(connection, author.source_id, "forgotten", count)
-    copies = connection.execute(
-        select(releases)
-        .join(release_authors)
-        .where(release_authors.c.author_id == author.id)
-        .order_by(releases.c.id)
-    ).all()
-    # Any title of a thread they wrote in may be their own words, and evidence may quote them.
-    own_forums = select(posts.c.forum_id).where(own)
-    own_threads = select(posts.c.thread_id).where(own)
-    connection.execute(
-        delete(threads).where(
-            threads.c.forum_id.in_(own_forums), threads.c.platform_id.in_(own_threads)
-        )
-    )
-    connection.execute(update(forums).where(forums.c.id.in_(own_forums)).values(evidence=null()))
-    return count, [f"{copy.path} ({copy.kind}, {copy.made_at:%Y-%m-%d})" for copy in copies]

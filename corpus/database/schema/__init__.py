@@ -24,7 +24,14 @@ from .crawl import (
     thread_authors,
     unconfirmed_posts,
 )
-from .privacy import forgotten, nicknames, release_authors, releases
+from .privacy import (
+    forgotten,
+    forgotten_releases,
+    nicknames,
+    release_authors,
+    release_paths,
+    releases,
+)
 
 __all__ = [
     "POST_IS_SHOWN",
@@ -34,6 +41,7 @@ __all__ = [
     "drops",
     "erased_titles",
     "forgotten",
+    "forgotten_releases",
     "forums",
     "frontier",
     "labels",
@@ -44,6 +52,7 @@ __all__ = [
     "predictions",
     "profiles",
     "release_authors",
+    "release_paths",
     "releases",
     "seen_posts",
     "settings",

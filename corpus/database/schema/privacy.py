@@ -1,6 +1,6 @@
 """What masking and forgetting need. People appear here only as keyed hashes."""
 
-from sqlalchemy import BigInteger, Column, DateTime, Integer, Table, Text
+from sqlalchemy import BigInteger, Column, DateTime, ForeignKey, Integer, Table, Text
 
 from .content import metadata, owner
 
@@ -31,3 +31,14 @@ release_authors = Table(
     owner("release_id", "releases"),
     owner("author_id", "authors", index=True),
 )
+
+# The releases that hold a forgotten person, so that `corpus forget` can name them again.
+forgotten_releases = Table(
+    "forgotten_releases",
+    metadata,
+    Column("pseudonym", Text, primary_key=True),
+    Column("release_id", Integer, ForeignKey("releases.id", ondelete="CASCADE"), primary_key=True),
+)
+
+# Where a release was begun. A killed command leaves its draft beside that path.
+release_paths = Table("release_paths", metadata, Column("path", Text, primary_key=True))
