@@ -1,9 +1,11 @@
 """`corpus tag-topics`."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
 
+from ..errors import CorpusError
 from . import options
 from .shell import echo_json
 
@@ -56,16 +58,23 @@ def tag_topics(
     from ..output.tables import Table
     from ..selection import MIXED_TOPIC
 
+    tagging = {"--encoder": encoder, "--scheduler": address}
     if copy:
+        others = {"--source": sources, "--review": review, "--apply": reviewed, "--json": as_json}
+        _refuse("--write-taxonomy", tagging | others | {"--taxonomy": taxonomy})
         topics.write_taxonomy(copy, overwrite=overwrite)
         click.echo(f"Edit {copy}, then run: corpus tag-topics --taxonomy {copy}")
         return
+    if reviewed:
+        _refuse("--apply", tagging | {"--source": sources})
+    if overwrite and not review:
+        raise CorpusError("--overwrite needs --review or --write-taxonomy.")
     if review and not overwrite:
         refuse_taken(review, "Name another file, or pass --overwrite.")
     with Database(location, create=False) as db, scheduler(address):
         if reviewed:
             applied = topics.apply_review(db, reviewed, taxonomy=taxonomy)
-            tagged = topics.forum_topics(db, sources or applied)
+            tagged = topics.forum_topics(db, applied)
         else:
             encoder = encoder or DEFAULT_ENCODER
             tagged = topics.tag_topics(db, sources, taxonomy=taxonomy, encoder=encoder)
@@ -82,3 +91,8 @@ def tag_topics(
         )
     header = ("forum", "topic", "confidence", "decided by", "evidence")
     click.echo(Table("Topics", header, rows).text())
+
+
+def _refuse(option: str, others: Mapping[str, object]) -> None:
+    if given := [name for name, value in others.items() if value]:
+        raise CorpusError(f"{given[0]} has no effect beside {option}. Leave one of them out.")

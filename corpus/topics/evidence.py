@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from .keywords import Keywords, surprise
-from .sampling import Sample
+from .sampling import ForumText
 from .words import plain, plain_words, written_words
 
 _FEWEST_AUTHORS = 3
@@ -19,7 +19,7 @@ _FORUM_TALK = frozenset(
 )
 
 
-def topic_keywords(sample: Sample, keywords: Keywords, topic: int) -> list[str]:
+def topic_keywords(sample: ForumText, keywords: Keywords, topic: int) -> list[str]:
     """The keywords that speak most for the topic at that position in the taxonomy."""
     used = [
         [word for word in keywords.find(plain_words(text)) if topic in keywords.topics(word)]
@@ -28,7 +28,7 @@ def topic_keywords(sample: Sample, keywords: Keywords, topic: int) -> list[str]:
     return list(dict.fromkeys(used[0] + _most_telling(used[1:], sample, 0)))[:_WORDS_SHOWN]
 
 
-def distinctive_words(sample: Sample) -> list[str]:
+def distinctive_words(sample: ForumText) -> list[str]:
     """Words far more frequent here than in everyday language.
 
     Only those written in lower case count, which leaves out the names that masking cannot know.
@@ -45,16 +45,16 @@ def _may_be_telling(word: str) -> bool:
     return ordinary and len(word) >= _SHORTEST_WORD and word not in _FORUM_TALK
 
 
-def _most_telling(used: Sequence[Sequence[str]], sample: Sample, least: float) -> list[str]:
+def _most_telling(used: Sequence[Sequence[str]], sample: ForumText, least: float) -> list[str]:
     """Of the words that each author used, those that several share, the most telling first."""
     length = sum(len(excerpt.text.split()) for excerpt in sample.excerpts)
     lang = sample.lang
     counts = Counter(word for words in used for word in words)
-    writers = Counter(word for words in used for word in set(words))
+    authors = Counter(word for words in used for word in set(words))
     surprises = {
         word: surprise(word, counts[word] / length, lang)
-        for word in writers
-        if writers[word] >= _FEWEST_AUTHORS
+        for word in authors
+        if authors[word] >= _FEWEST_AUTHORS
     }
     telling = [word for word in surprises if surprises[word] > least]
-    return sorted(telling, key=lambda word: (-writers[word] * surprises[word], word))
+    return sorted(telling, key=lambda word: (-authors[word] * surprises[word], word))

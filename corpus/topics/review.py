@@ -14,7 +14,8 @@ from ..output.spreadsheets import write_sheet
 from ..output.staging import staged
 from ..readers.tables import read_table
 from ..selection import MIXED_TOPIC
-from .tagging import MODEL, USER, ForumTopic
+from .decisions import MODEL, USER
+from .tagging import ForumTopic
 from .taxonomy import load_taxonomy, topic_name
 
 _HEADER = ("forum", "topic", "runner_up", "confidence", "decided_by", "evidence", "name", "id")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from ..database.schema import authors, forums, posts, threads
+from ..database.schema import POST_IS_SHOWN, authors, forums, posts, threads
 from ..masking import Masker
 from ..output.progress import track
 from ..text.language import main_language
@@ -21,6 +21,7 @@ _PRIME = 2**31 - 1
 _PICKED = (
     select(posts.c.id)
     .where(posts.c.author_id == bindparam("author"), posts.c.forum_id == bindparam("forum"))
+    .where(POST_IS_SHOWN)
     .order_by(posts.c.text_hash)
     .limit(bindparam("posts"))
     .correlate(None)
@@ -40,7 +41,9 @@ class Excerpt(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sample:
+class ForumText:
+    """What a forum's topic is judged from."""
+
     heading: str  # the forum's name and description
     titles: str  # of its sections and threads
     excerpts: list[Excerpt]
@@ -50,7 +53,7 @@ class Sample:
         return main_language(Counter(excerpt.lang for excerpt in self.excerpts))
 
 
-class _Member(NamedTuple):
+class _ForumAuthor(NamedTuple):
     rank: int  # from their text, so that equal corpora give equal samples
     id: int
     lang: str | None
@@ -60,52 +63,54 @@ class _Member(NamedTuple):
 
 def sample_forums(
     connection: Connection, forum_ids: Collection[int], masker: Masker
-) -> dict[int, Sample]:
-    members = _members(connection, forum_ids)
+) -> dict[int, ForumText]:
+    by_forum = _authors_by_forum(connection, forum_ids)
     return {
-        forum: Sample(
+        forum: ForumText(
             masker.mask(_heading(connection, forum)),
             masker.mask(_titles(connection, forum)),
-            list(_excerpts(connection, forum, members[forum], masker)),
+            list(_excerpts(connection, forum, by_forum[forum], masker)),
         )
         for forum in track(forum_ids, "Sampling forums", total=len(forum_ids))
     }
 
 
-def _members(connection: Connection, forum_ids: Collection[int]) -> dict[int, list[_Member]]:
+def _authors_by_forum(
+    connection: Connection, forum_ids: Collection[int]
+) -> dict[int, list[_ForumAuthor]]:
     sources = select(forums.c.source_id).where(forums.c.id.in_(forum_ids))
     present = authors.c.source_id.in_(sources) & ~authors.c.withdrawn
     languages = dict(connection.execute(select(authors.c.id, authors.c.lang).where(present)).all())
-    cell = posts.c.author_id, posts.c.forum_id
-    members = defaultdict(list)
+    group = posts.c.author_id, posts.c.forum_id
+    by_forum = defaultdict(list)
     for author, forum, first_hash, count, words in connection.execute(
-        select(*cell, func.min(posts.c.text_hash), func.count(), func.sum(posts.c.words))
-        .where(posts.c.author_id.in_(select(authors.c.id).where(present)))
-        .group_by(*cell)
+        select(*group, func.min(posts.c.text_hash), func.count(), func.sum(posts.c.words))
+        .where(posts.c.author_id.in_(select(authors.c.id).where(present)), POST_IS_SHOWN)
+        .group_by(*group)
     ):
         if words:
             rank = first_hash % _PRIME
-            members[forum].append(_Member(rank, author, languages[author], count, words))
-    return members
+            by_forum[forum].append(_ForumAuthor(rank, author, languages[author], count, words))
+    return by_forum
 
 
 def _excerpts(
-    connection: Connection, forum: int, members: list[_Member], masker: Masker
+    connection: Connection, forum: int, present: list[_ForumAuthor], masker: Masker
 ) -> Iterator[Excerpt]:
-    """An equal share from each member in turn, until the sample is full. No post comes twice."""
-    share = max(PIECE_WORDS, _SAMPLE_WORDS // max(len(members), 1))
+    """An equal share from each author in turn, until the sample is full. No post comes twice."""
+    share = max(PIECE_WORDS, _SAMPLE_WORDS // max(len(present), 1))
     room = _SAMPLE_WORDS
     seen: set[int] = set()
-    for member in sorted(members):
-        enough = 2 * share * member.posts // member.words + 1
+    for author in sorted(present):
+        enough = 2 * share * author.posts // author.words + 1
         words: list[str] = []
         languages = []
-        wanted = {"author": member.id, "forum": forum, "posts": enough}
+        wanted = {"author": author.id, "forum": forum, "posts": enough}
         for text_hash, lang, text in connection.execute(_POSTS, wanted).all():
             if len(words) < share and text_hash not in seen:
                 seen.add(text_hash)
                 words += masker.mask(text).split()[: share - len(words)]
-                languages.append(lang or member.lang)
+                languages.append(lang or author.lang)
         if words:
             yield Excerpt(" ".join(words), main_language(Counter(filter(None, languages))))
         room -= len(words)

@@ -2,7 +2,7 @@
 
 The sample is cut into pieces of about one author each. A piece's evidence is its keywords plus its
 closeness in meaning to the topic's description. Its logarithm is averaged over pieces, so a topic
-wins by being widespread, not by one member's enthusiasm.
+wins by being widespread, not by one author's enthusiasm.
 """
 
 from collections import Counter
@@ -16,7 +16,7 @@ from ..embeddings import embed
 from ..selection import MIXED_TOPIC
 from ..text.language import main_language
 from .keywords import Keywords
-from .sampling import PIECE_WORDS, Excerpt, Sample
+from .sampling import PIECE_WORDS, Excerpt, ForumText
 from .taxonomy import Topic
 
 # About what fits the default encoder's window of 128 tokens.
@@ -28,14 +28,14 @@ _SIMILARITY_WEIGHT = 40
 _EVIDENCE_SCALE = 2
 _MIXED_SCORE = 0.75
 _TEMPERATURE = 0.15
-# A telling name settles a close call, but does not overrule what the members write about.
+# A telling name settles a close call, but does not overrule what the authors write about.
 _HEADING_WEIGHT = 0.3
 
 Scores = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TopicGuess:
     topic: str
     confidence: float
     runner_up: str
@@ -50,7 +50,7 @@ class Scorer:
         meanings = _unit(np.array([vectors.mean(axis=0) for vectors in described]))
         self._directions = _unit(meanings - meanings.mean(axis=0))
 
-    def judge(self, samples: Sequence[Sample]) -> list[Verdict]:
+    def judge(self, samples: Sequence[ForumText]) -> list[TopicGuess]:
         # The first piece of every forum is its heading.
         pieces = [[Excerpt(sample.heading, sample.lang), *_pieces(sample)] for sample in samples]
         passages = [
@@ -60,7 +60,7 @@ class Scorer:
         ]
         vectors = iter(self._embed(passages))
         return [
-            self._verdict(np.array([self._score(piece, next(vectors)) for piece in own]))
+            self._guess(np.array([self._score(piece, next(vectors)) for piece in own]))
             for own in pieces
         ]
 
@@ -75,7 +75,7 @@ class Scorer:
         scores: Scores = np.log1p(evidence.clip(0) / _EVIDENCE_SCALE)
         return scores
 
-    def _verdict(self, scores: Scores) -> Verdict:
+    def _guess(self, scores: Scores) -> TopicGuess:
         heading, pieces = scores[0], scores[1:]
         total = _HEADING_WEIGHT * heading
         if len(pieces):  # A topic's best piece counts half.
@@ -83,10 +83,10 @@ class Scorer:
         odds = np.exp(np.append(total, _MIXED_SCORE) / _TEMPERATURE)
         names = [*self.names, MIXED_TOPIC]
         best, second = np.argsort(-odds, kind="stable")[:2]
-        return Verdict(names[best], round(float(odds[best] / odds.sum()), 3), names[second])
+        return TopicGuess(names[best], round(float(odds[best] / odds.sum()), 3), names[second])
 
 
-def _pieces(sample: Sample) -> Iterator[Excerpt]:
+def _pieces(sample: ForumText) -> Iterator[Excerpt]:
     """Long excerpts are cut and short ones joined, so that all pieces weigh about the same."""
     words: list[str] = []
     languages: list[str] = []

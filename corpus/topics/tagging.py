@@ -7,18 +7,17 @@ from pathlib import Path
 from sqlalchemy import select, update
 
 from ..database import Database
-from ..database.schema import authors, forums, posts
+from ..database.schema import POST_IS_SHOWN, authors, forums, posts
 from ..database.sources import choose_sources
 from ..embeddings import DEFAULT_ENCODER
 from ..errors import CorpusError
 from ..masking import Masker
 from ..selection import MIXED_TOPIC
+from .decisions import MODEL
 from .evidence import distinctive_words, topic_keywords
-from .sampling import Sample, sample_forums
+from .sampling import ForumText, sample_forums
 from .scoring import Scorer
 from .taxonomy import Topic, load_taxonomy
-
-MODEL, USER = "model", "user"
 
 
 @dataclass(frozen=True)
@@ -54,8 +53,8 @@ def tag_topics(
     with db.read() as connection:
         samples = sample_forums(connection, [forum.id for forum in undecided], masker)
     rows = [
-        {**vars(verdict), "evidence": _evidence(sample, scorer, verdict.topic)}
-        for sample, verdict in zip(samples.values(), scorer.judge([*samples.values()]), strict=True)
+        {**vars(guess), "evidence": _evidence(sample, scorer, guess.topic)}
+        for sample, guess in zip(samples.values(), scorer.judge([*samples.values()]), strict=True)
     ]
     # Asked again, because a review may have been applied meanwhile.
     still_open = forums.c.decided_by.is_(None) | (forums.c.decided_by == MODEL)
@@ -71,7 +70,7 @@ def forum_topics(db: Database, sources: Sequence[str] = ()) -> list[ForumTopic]:
     with db.read() as connection:
         names = {id_: name for name, id_ in choose_sources(connection, sources).items()}
         present = select(authors.c.id).where(authors.c.source_id.in_(names), ~authors.c.withdrawn)
-        with_posts = select(posts.c.forum_id).where(posts.c.author_id.in_(present))
+        with_posts = select(posts.c.forum_id).where(posts.c.author_id.in_(present), POST_IS_SHOWN)
         rows = connection.execute(select(forums).where(forums.c.id.in_(with_posts))).all()
     if not rows:
         raise CorpusError(
@@ -105,7 +104,7 @@ def _check_built_in(undecided: Sequence[ForumTopic], built_in: Sequence[Topic]) 
         )
 
 
-def _evidence(sample: Sample, scorer: Scorer, topic: str) -> list[str]:
+def _evidence(sample: ForumText, scorer: Scorer, topic: str) -> list[str]:
     if topic == MIXED_TOPIC:
         return distinctive_words(sample)
     return topic_keywords(sample, scorer.keywords, scorer.names.index(topic))

@@ -6,8 +6,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
-import wordfreq
-
 # Rarer words are missing from wordfreq's short lists, and all count as this rare.
 _RAREST = 1e-6
 # Placeholders are skipped, and so are elisions: "quest'anno" is no quest.
@@ -40,6 +38,8 @@ def frequency(word: str, lang: str) -> float:
 @cache
 def frequencies(lang: str) -> Mapping[str, float]:
     """An unknown language gets the words of both Italian and English."""
+    import wordfreq  # slow, and an export imports this package only to read decisions
+
     shares: dict[str, float] = defaultdict(float)
     for listed in [lang] if lang in wordfreq.available_languages("small") else ["it", "en"]:
         for word, share in wordfreq.get_frequency_dict(listed, "small").items():
