@@ -14,8 +14,36 @@ def check_export(folder: Path) -> list[str]:
     manifest = Manifest.load(folder)
     if manifest.format not in FORMATS:
         raise CorpusError(f"The format {manifest.format!r} is unknown. Upgrade forumcorpus.")
-    leaks = find_leaks(folder, FORMATS[manifest.format], manifest.counts, manifest.test_topics)
+    form = FORMATS[manifest.format]
+    try:
+        leaks = list(find_leaks(folder, form, manifest.counts, manifest.test_topics))
+    except CorpusError as unreadable:
+        leaks = [str(unreadable)]
     return [*leaks, *_changes(folder, manifest.checksums)]
+
+
+def what_passed(folder: Path) -> str:
+    """What it means that `check_export` found nothing here, with what it could not check."""
+    manifest = Manifest.load(folder)
+    if manifest.split == "none":
+        passed = "the files are as exported. They have no sides to compare."
+    elif _may_lack_authors(manifest):
+        passed = "the files are as exported, and no text is on two sides."
+    else:
+        passed = "the files are as exported, and nothing leaks between sides."
+    if _may_lack_authors(manifest):
+        passed += (
+            " Leaks between people could not be checked: the authors of some texts are unknown, "
+            "so one person may be behind several."
+        )
+    return passed
+
+
+def _may_lack_authors(manifest: Manifest) -> bool:
+    if manifest.unknown_authors is not None:
+        return manifest.unknown_authors > 0
+    # The first release did not record it, but then no author has a second post.
+    return all(count["authors"] == count["posts"] for count in manifest.counts.values())
 
 
 def _changes(folder: Path, checksums: Mapping[str, str]) -> Iterator[str]:

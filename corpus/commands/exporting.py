@@ -10,6 +10,10 @@ from . import options
 from .shell import echo_json
 
 FORMAT_NAMES = ("jsonl", "csv", "huggingface", "pan", "tag-it", "conllu", "vertical")
+_NOT_GATED = (
+    "On Hugging Face a dataset is public until gating is switched on in its settings; the card "
+    "does not do that. Upload it as private: README.md has the steps."
+)
 
 
 @click.command()
@@ -23,15 +27,13 @@ FORMAT_NAMES = ("jsonl", "csv", "huggingface", "pan", "tag-it", "conllu", "verti
 @click.option(
     "--unit",
     type=click.Choice(["author", "post"]),
-    default="author",
-    show_default=True,
-    help="A row for each document, or for each of its posts.",
+    help="A row for each document, or for each of its posts.  [default: as the task labels]",
 )
 @click.option(
     "--format", "format_name", type=click.Choice(FORMAT_NAMES), default="jsonl", show_default=True
 )
 @click.option("--out", type=click.Path(path_type=Path), help="A folder.  [default: export/SPLIT]")
-@click.option("--fold", type=click.IntRange(1), default=1, help="Out-domain: the fold to write.")
+@click.option("--fold", type=click.IntRange(1), help="Out-domain: the fold to write.  [default: 1]")
 @options.topic_sides
 @options.splits_from
 @options.selection
@@ -42,10 +44,10 @@ FORMAT_NAMES = ("jsonl", "csv", "huggingface", "pan", "tag-it", "conllu", "verti
 @options.as_json
 def export(
     split: str,
-    unit: str,
+    unit: str | None,
     format_name: str,
     out: Path | None,
-    fold: int,
+    fold: int | None,
     train_topics: str | None,
     test_topics: str | None,
     splits_from: Path | None,
@@ -82,6 +84,8 @@ def export(
     )
     with Database(location, create=False) as db, scheduler(address):
         manifest = exporting.export(db, out, Selection(**selection), shape, overwrite=overwrite)
+    if format_name == "huggingface":
+        click.echo(_NOT_GATED, err=True)
     if as_json:
         echo_json({"out": str(out), "test_topics": manifest.test_topics, **manifest.counts})
         return
@@ -102,9 +106,9 @@ def check(folder: Path) -> None:
     Example:
       corpus check export/out-domain
     """
-    from ..checking import check_export
+    from ..checking import check_export, what_passed
 
     if problems := check_export(folder):
         listed = "".join(f"\n  {problem}" for problem in problems)
         raise CorpusError(f"{folder} fails the check. Export it again.{listed}")
-    click.echo(f"{folder}: the files are as exported, and nothing leaks between sides.")
+    click.echo(f"{folder}: {what_passed(folder)}")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +37,20 @@ class Manifest:
     crawl: dict[str, Any] | None
     checksums: dict[str, str]
     sides: dict[str, list[str]]  # pseudonyms, with those of earlier releases
+    # The first release's manifests have none of these.
+    ages: dict[str, int] | None = None  # "youngest" and "oldest", over every post written
+    labels: list[str] = field(default_factory=list)  # the names of the user's own
+    topics: dict[str, dict[str, int]] = field(default_factory=dict)  # forums, by who decided
+    unknown_authors: int | None = None  # rows of a file that names none, each taken for a person
+    outline: dict[str, dict[str, list[Any]]] = field(default_factory=dict)  # by side
 
     def save(self, folder: Path) -> None:
-        text = json.dumps(vars(self), ensure_ascii=False, indent=1) + "\n"
+        entries = (
+            f"{json.dumps(name)}: "
+            + json.dumps(value, ensure_ascii=False, indent=None if name == "outline" else 1)
+            for name, value in vars(self).items()
+        )
+        text = "{\n " + ",\n".join(entries).replace("\n", "\n ") + "\n}\n"
         (folder / MANIFEST).write_text(text, encoding="utf-8", newline="\n")
 
     @classmethod
@@ -49,7 +60,10 @@ class Manifest:
         try:
             with open_text(path) as file:
                 fields = json.load(file)
-            return cls(**{name: fields[name] for name in cls.__annotations__})
+            known = {name: fields[name] for name in cls.__annotations__ if name in fields}
+            if not all(isinstance(known[name], dict) for name in ("counts", "checksums", "sides")):
+                raise TypeError
+            return cls(**known)
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             raise CorpusError(
                 f"{path} is missing or is not a whole manifest. Name a folder that `corpus export` "
@@ -85,3 +99,14 @@ def read_earlier(db: Database, path: Path, split: str) -> Earlier:
         gone = set(connection.scalars(select(forgotten.c.pseudonym)))
     sides = {name: side for side, names in manifest.sides.items() for name in set(names) - gone}
     return Earlier(sides, tuple(manifest.test_topics))
+
+
+def earlier_files(out: Path) -> set[Path]:
+    """What an earlier export wrote at `out`, less a data statement that has been filled in."""
+    if not (out / MANIFEST).is_file():
+        return set()
+    listed = Manifest.load(out).checksums
+    statement = out / STATEMENT
+    edited = statement.is_file() and checksum(statement) != listed.get(STATEMENT)
+    names = {MANIFEST, *listed} - ({STATEMENT} if edited else set())
+    return {folder / name for folder in (out, out.resolve()) for name in names}

@@ -6,13 +6,12 @@ from random import Random
 import conllu
 import pytest
 
-from corpus import exporting
 from corpus.checking import check_export
 from corpus.commands.exporting import FORMAT_NAMES
 from corpus.database import Database
 from corpus.documents import load_documents, whole_corpus
 from corpus.errors import CorpusError
-from corpus.exporting import Shape, export
+from corpus.exporting import Shape, export, run
 from corpus.exporting.writers import FORMATS
 from corpus.forgetting import forget
 from corpus.importing import import_files
@@ -184,7 +183,7 @@ def test_the_export_fails_rather_than_write_a_leak(study, tmp_path, monkeypatch)
         split.test.append(split.train[0])
         return split
 
-    monkeypatch.setattr(exporting, "in_domain_split", leaky)
+    monkeypatch.setattr(run, "in_domain_split", leaky)
     with pytest.raises(CorpusError, match="Nothing was written"):
         written(study, tmp_path / "releases" / "out")
     assert list((tmp_path / "releases").iterdir()) == []
@@ -233,7 +232,7 @@ def test_a_fault_midway_keeps_the_earlier_export(
         raise fault
 
     before = files(written(study, tmp_path / "releases" / "out").parent)
-    monkeypatch.setattr(exporting, "write_statement", fail)
+    monkeypatch.setattr(run, "write_statement", fail)
     result = corpus("export", "--db", study, "--out", tmp_path / "releases" / "out", "--overwrite")
     assert (result.exit_code, message in result.stderr) == (status, True)
     assert files(tmp_path / "releases") == before

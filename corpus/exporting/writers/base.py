@@ -42,5 +42,10 @@ def create(path: Path) -> IO[str]:
     return path.open("w", encoding="utf-8", newline="\n")
 
 
+def stored_labels(document: Document) -> dict[str, str]:
+    """A document's stored labels, each on one line, for the formats that have no columns."""
+    return {name: " ".join(value.split()) for name, value in sorted(document.labels.items())}
+
+
 def age_group(document: Document) -> str:
     return document.age_class or str(document.age or "")

@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ...database import batches
+from ...errors import CorpusError
 from ...output.spreadsheets import write_csv
-from ...readers.objects import jsonl_rows, parquet_rows
-from ...readers.records import Rows
 from ...readers.tables import read_table
 from ...selection import POST_SEPARATOR, Document
 from .base import Content, Format, WrittenPost, create
@@ -29,6 +28,7 @@ _COLUMNS = {
     "predicted_irony_model": "string",
     "post_lengths": "string",
 }
+_READ_BACK = ["author", "text", "topic", "post_lengths"]
 _ROW_GROUP = 1000
 
 
@@ -75,17 +75,37 @@ def _write_parquet(path: Path, documents: Iterable[Document], content: Content) 
             writer.write_table(pyarrow.Table.from_pylist(batch, schema))
 
 
-def _csv_rows(path: Path) -> Rows:
-    return ((str(line), row) for line, row in read_table(path, ["text"]))
+def _read_jsonl(path: Path) -> Iterator[WrittenPost]:
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                posts = _posts_of(json.loads(line.decode()))
+            except (ValueError, KeyError, TypeError, AttributeError):
+                raise CorpusError(f"{path}, line {number}: not a row of an export.") from None
+            yield from posts
 
 
-def _reader(rows: Callable[[Path], Rows]) -> Callable[[Path], Iterator[WrittenPost]]:
-    def read(path: Path) -> Iterator[WrittenPost]:
-        for _, row in rows(path):
-            for text in _posts(row.get("text", ""), row.get("post_lengths", "")):
-                yield WrittenPost(row.get("author", ""), row.get("topic") or None, text)
+def _read_csv(path: Path) -> Iterator[WrittenPost]:
+    for _, row in read_table(path, _READ_BACK):
+        yield from _posts_of(dict.fromkeys(_READ_BACK, "") | dict(row))
 
-    return read
+
+def _read_parquet(path: Path) -> Iterator[WrittenPost]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        with pyarrow.parquet.ParquetFile(path) as file:
+            for batch in file.iter_batches(_ROW_GROUP, columns=_READ_BACK):
+                for row in batch.to_pylist():
+                    yield from _posts_of(row)
+    except (pyarrow.ArrowException, OSError, KeyError):
+        raise CorpusError(f"{path} is not the Parquet file of an export.") from None
+
+
+def _posts_of(row: Mapping[str, str]) -> list[WrittenPost]:
+    author, topic = row["author"], row["topic"] or None
+    return [WrittenPost(author, topic, text) for text in _posts(row["text"], row["post_lengths"])]
 
 
 def _posts(text: str, lengths: str) -> Iterator[str]:
@@ -100,6 +120,6 @@ def _posts(text: str, lengths: str) -> Iterator[str]:
     yield from filter(None, text[start:].split(POST_SEPARATOR))
 
 
-JSONL = Format("{side}.jsonl", _write_jsonl, _reader(jsonl_rows))
-CSV = Format("{side}.csv", _write_csv, _reader(_csv_rows))
-HUGGING_FACE = Format("data/{side}-00000-of-00001.parquet", _write_parquet, _reader(parquet_rows))
+JSONL = Format("{side}.jsonl", _write_jsonl, _read_jsonl)
+CSV = Format("{side}.csv", _write_csv, _read_csv)
+HUGGING_FACE = Format("data/{side}-00000-of-00001.parquet", _write_parquet, _read_parquet)

@@ -1,7 +1,8 @@
 """PAN and TAG-it: the layouts of two shared tasks, in which labels belong to authors."""
 
 import html
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -10,8 +11,8 @@ from ...readers import read_records
 from ...readers.pan import TRUTH
 from ...readers.tagit import LOOKS_LIKE_MARKUP
 from ...selection import Document
-from ...tasks import IRONIC, NOT_IRONIC
-from .base import Content, Format, WrittenPost, age_group, create
+from ...tasks import EXACT_AGE, IRONIC, NOT_IRONIC
+from .base import Content, Format, WrittenPost, age_group, create, stored_labels
 
 _PAN_UNKNOWN = "XX"
 _PAN_IRONY = {IRONIC: "I", NOT_IRONIC: "NI"}
@@ -24,18 +25,39 @@ def _write_pan(folder: Path, documents: Iterable[Document], content: Content) ->
         for author, group in groupby(documents, lambda document: document.author):
             own = list(group)
             truth.write(":::".join([author, *_pan_labels(own, content)]) + "\n")
-            lang, topic = _shared(d.lang for d in own) or "und", _shared(d.topic for d in own)
-            about = f' topic="{html.escape(topic)}"' if topic else ""
             with create(folder / f"{author}.xml") as file:
-                file.write(f'<author lang="{lang}"{about}>\n\t<documents>\n')
-                for post in (post for document in own for post in document.posts):
-                    file.write(f"\t\t<document>{html.escape(post, quote=False)}</document>\n")
-                file.write("\t</documents>\n</author>\n")
+                file.writelines(_pan_lines(own))
+
+
+def _pan_lines(own: Sequence[Document]) -> Iterator[str]:
+    """A label stands on the author if all their documents have it, and else on its posts."""
+    labels = [stored_labels(document) for document in own]
+    shared = {
+        name: value for name, value in labels[0].items() if _shared(d.get(name) for d in labels)
+    }
+    about = {"lang": _shared(d.lang for d in own) or "und"}
+    if topic := _shared(document.topic for document in own):
+        about["topic"] = topic
+    yield f"<author{_attributes(about | shared)}>\n\t<documents>\n"
+    for document, given in zip(own, labels, strict=True):
+        rest = _attributes({name: value for name, value in given.items() if name not in shared})
+        for post in document.posts:
+            yield f"\t\t<document{rest}>{html.escape(post, quote=False)}</document>\n"
+    yield "\t</documents>\n</author>\n"
+
+
+def _attributes(values: Mapping[str, str]) -> str:
+    return "".join(f' {name}="{html.escape(value)}"' for name, value in values.items())
+
+
+def _age(document: Document, content: Content) -> str:
+    exact = content.task and content.task.name == EXACT_AGE.name
+    return str(document.age or "") if exact else age_group(document)
 
 
 def _pan_labels(own: Sequence[Document], content: Content) -> list[str]:
     if not content.task or content.task.read:
-        age = _shared(map(age_group, own)) or _PAN_UNKNOWN
+        age = _shared(_age(document, content) for document in own) or _PAN_UNKNOWN
         return [(own[0].gender or _PAN_UNKNOWN).upper(), age.replace("+", "-xx")]
     if len({document.label for document in own}) > 1:
         raise CorpusError("PAN labels authors, and here posts are labelled. Use --format jsonl.")
@@ -49,20 +71,23 @@ def _shared(values: Iterable[str | None]) -> str | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
-def _write_tag_it(path: Path, documents: Iterable[Document], _: Content) -> None:
+def _write_tag_it(path: Path, documents: Iterable[Document], content: Content) -> None:
     with create(path) as file:
-        for user, own in groupby(documents, _user_tag):
+        for user, own in groupby(documents, partial(_user_tag, content=content)):
             file.write(f"{user}\n\n")
             for post in (post for document in own for post in document.posts):
                 file.write(f"<post>\n{LOOKS_LIKE_MARKUP.sub(' ', post)}\n</post>\n\n")
             file.write("</user>\n\n")
 
 
-def _user_tag(document: Document) -> str:
-    return (
-        f'<user id="{document.author}" topic="{html.escape(document.topic or "")}" '
-        f'age="{age_group(document)}" gender="{_TAG_IT_GENDERS[document.gender]}">'
-    )
+def _user_tag(document: Document, content: Content) -> str:
+    about = {
+        "id": document.author,
+        "topic": " ".join((document.topic or "").split()),
+        "age": _age(document, content),
+        "gender": _TAG_IT_GENDERS[document.gender],
+    }
+    return f"<user{_attributes(about | stored_labels(document))}>"
 
 
 def _read(path: Path) -> Iterator[WrittenPost]:
