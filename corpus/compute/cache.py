@@ -1,17 +1,15 @@
 """Costly results for texts, kept on disk and shared by every database and process."""
 
 import hashlib
-import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from ..database import batches
 from ..database.files import create_private
 from ..errors import CorpusError
+from .folder import cache_folder
 from .parallel import spread
 
 _WAIT_SECONDS = 120
@@ -19,9 +17,7 @@ _MOST_PARAMETERS = 999  # in SQLite before 3.32, which serves here though not fo
 
 
 def cache_file() -> Path:
-    """The cache: under `CORPUS_CACHE`, else in the user's cache folder."""
-    folder = os.environ.get("CORPUS_CACHE") or user_cache_path("forumcorpus")
-    return Path(folder).expanduser() / "cache.db"
+    return cache_folder() / "cache.db"
 
 
 def cached(

@@ -10,6 +10,7 @@ from ..tasks import Kind, task_named
 from ..topics.decisions import DOUBTFUL_BELOW
 from .manifest import STATEMENT, Manifest
 from .writers import FORMATS
+from .writers.vertical import attribute_names
 
 _MARKDOWN = re.compile(r"[\\`*\[\]|]")
 
@@ -29,6 +30,7 @@ def write_statement(folder: Path, manifest: Manifest) -> None:
         vars(manifest),
         place=FORMATS[manifest.format].place,
         placeholders=PLACEHOLDERS,
+        attributes=attribute_names(manifest.labels),
         doubtful_below=DOUBTFUL_BELOW,
         classes=sorted({label for count in counts for label in count["labels"] if has_classes}),
         languages=sorted({lang for count in counts for lang in count["languages"]}),

@@ -22,6 +22,7 @@ from ..database.sources import CRAWL
 from ..errors import CorpusError
 from ..ingest import count_drops
 from ..ingest.titles import erase_titles
+from ..queries import clear_indexes
 from .purging import purge
 from .releases import copies_of, keep_copies, remove_all_drafts
 
@@ -58,6 +59,7 @@ def forget(db: Database, person: str, *, source: str | None = None) -> Erasure:
     try:
         remove_copies()
         cache.clear()
+        clear_indexes()
         purge(db)
     except CorpusError as error:
         listed = "".join(f"\nStill held by: {copy}" for copy in copies)
