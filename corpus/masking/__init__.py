@@ -1,87 +1,77 @@
 """Masking: every text passes through here on its way out of the database."""
 
-import re
-from itertools import filterfalse
+from __future__ import annotations
 
-from ..database import Database
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from .accounts import ACCOUNT_RULES
+from .addresses import ADDRESS_RULES
+from .addressing import ADDRESSING_RULES
 from .ages import STATED_AGE, stated_ages
 from .births import birth_rules
-from .contacts import CONTACTS
-from .names import NAMES
-from .nicknames import NicknameMask
+from .cued_names import CUED_NAME
+from .echoes import with_echoes
+from .links import LINK_RULES
+from .names import FIRST_NAME
+from .nicknames import Nicknames
+from .phones import PHONE_RULES
 from .replacing import replace
-from .rules import PLACEHOLDERS
+from .rules import PLACEHOLDERS, REMOVED, Span
 from .scanning import Scanner
 
-__all__ = ["MASKING_VERSION", "PLACEHOLDERS", "Masker", "stated_ages"]
+if TYPE_CHECKING:
+    from ..database import Database
+
+__all__ = ["MASKING_VERSION", "PLACEHOLDERS", "Masker", "Span", "stated_ages"]
 
 # Raised whenever any text would be masked differently, so that caches can tell.
-MASKING_VERSION = 2
-
-_TOKENS_REMEMBERED = 300_000
+MASKING_VERSION = 3
 
 
 class Masker:
-    """Replaces personal details with placeholders. With `db`, its members' nicknames too.
+    """Replaces personal details with placeholders, and removes statements of age and birth.
 
-    >>> Masker().mask("Mi chiamo Ada, ho 25 anni: ada@example.org")
-    'Mi chiamo [NAME]: [EMAIL]'
+    With `db`, its members' nicknames are masked too. A masker gets faster as it meets words again,
+    so keep one for many texts. It can be pickled.
+
+    >>> Masker().mask("Mi chiamo Ada e ho 25 anni. Scrivi a ada@example.org")
+    'Mi chiamo [NAME]. Scrivi a [EMAIL]'
     """
 
     def __init__(self, db: Database | None = None, *, keep_stated_ages: bool = False) -> None:
-        self._patterns = (*CONTACTS, *NAMES)
+        self._nicknames = Nicknames(db) if db else None
         self._keep_stated_ages = keep_stated_ages
-        self._statements = _statement_scanner(keep_stated_ages)
-        self._any_cue = re.compile("|".join(pattern.cue.pattern for pattern in self._patterns))
-        self._nicknames = NicknameMask(db) if db else None
-        self._plain_tokens: set[str] = set()
-        self._cues: dict[str, int] = {}
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_statements": None, "_plain_tokens": set(), "_cues": {}}
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state)
-        self._statements = _statement_scanner(self._keep_stated_ages)
 
     def mask(self, text: str) -> str:
-        text = self._mask_details(text)
-        spans = self._statements.spans(text)
+        spans = self.spans(text)
+        if spans and any(span.placeholder == REMOVED for span in spans):
+            # What is left may now open or close the text, and must be masked as if it always had.
+            text = replace(text, spans)
+            spans = self.spans(text)
         return replace(text, spans) if spans else text
 
-    def _mask_details(self, text: str) -> str:
-        cues = self._cues_in(text)
-        if not cues:
-            return text
-        for index, pattern in enumerate(self._patterns, 1):
-            if cues >> index & 1:
-                text = pattern.apply(text)
-        return self._nicknames.apply(text) if self._nicknames and cues & 1 else text
+    def spans(self, text: str) -> list[Span]:
+        """What `mask` replaces, in order. A statement that it removes has the placeholder ""."""
+        spans = self._scanner.spans(text)
+        return with_echoes(text, spans) if spans else spans
 
-    def _cues_in(self, text: str) -> int:
-        """A bit for nicknames, then one for each pattern worth trying.
+    @cached_property
+    def _scanner(self) -> Scanner:
+        return Scanner(
+            [
+                *LINK_RULES,
+                *ACCOUNT_RULES,
+                *birth_rules(removing=not self._keep_stated_ages),
+                *([] if self._keep_stated_ages else [STATED_AGE]),
+                *PHONE_RULES,
+                *ADDRESS_RULES,
+                *(self._nicknames.rules() if self._nicknames else []),
+                *ADDRESSING_RULES,
+                CUED_NAME,
+                FIRST_NAME,
+            ]
+        )
 
-        Each distinct token is examined once, so most posts cost a split and a set difference.
-        """
-        if len(self._plain_tokens) + len(self._cues) > _TOKENS_REMEMBERED:
-            self._plain_tokens, self._cues = set(), {}
-        cues = 0
-        for token in filterfalse(self._plain_tokens.__contains__, text.split()):
-            cues |= self._cues.get(token) or self._examine(token)
-        return cues
-
-    def _examine(self, token: str) -> int:
-        lower = token.lower()
-        cues = int(bool(self._nicknames and self._nicknames.may_be_in(lower)))
-        if self._any_cue.search(lower):
-            cues |= sum(1 << i for i, p in enumerate(self._patterns, 1) if p.cue.search(lower))
-        if cues:
-            self._cues[token] = cues
-        else:
-            self._plain_tokens.add(token)
-        return cues
-
-
-def _statement_scanner(keep_stated_ages: bool) -> Scanner:
-    births = birth_rules(removing=not keep_stated_ages)
-    return Scanner(births if keep_stated_ages else [*births, STATED_AGE])
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_scanner"}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..text.months import MONTHS
-from .rules import BIRTH_DATE, REMOVED, Pattern, Rule, Span, after, one_of
+from .rules import BIRTH_DATE, REMOVED, Pattern, Rule, Span, after
 
 _MONTH = f"(?:{'|'.join(MONTHS)})"
 _YEAR = r"(?:19\d\d|20[0-2]\d|['’‘] ?\d\d)\b"
@@ -74,14 +74,14 @@ def _find_at_year(text: str, start: int, end: int, *, removing: bool) -> Iterato
 
 def birth_rules(*, removing: bool) -> list[Rule]:
     """With `removing`, the author's own statement goes whole; otherwise only its date."""
-    cues = one_of(
+    cues = (
         "nato nata nacqui born nací nacido nacida nascita birth nacimiento compleanno birthday bday"
         " cumpleaños dob birthdate compio faccio classe"
     )
     return [
-        Rule(partial(_find_at_word, removing=removing), cues),
+        Rule(partial(_find_at_word, removing=removing), words=cues),
         Rule(
             partial(_find_at_year, removing=removing),
-            cue=r"(?<![\d.,/-])(?:19\d\d|20[01]\d|[4-9]\d|(?<=['’‘])\d\d)\b",
+            shape=r"(?<![\d.,/-])(?:19\d\d|20[01]\d|[4-9]\d|(?<=['’‘])\d\d)\b",
         ),
     ]

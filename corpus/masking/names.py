@@ -1,58 +1,71 @@
-"""Names that people give as their own. A name in any other place is missed."""
+"""Names that a list of first names gives away, wherever they stand.
 
-import re
+A full name whose surname is well known, and not just common, is taken for a public figure's.
+"""
 
-from .patterns import NAME, pattern
-from .vocabulary import EVERYDAY, GRAMMATICAL, ORDINARY, commonness
+from collections.abc import Iterator
 
-_NOT_NAMES = {"fuori", "not", "sempre"}
-_PARTICLES = {"de", "di", "del", "della", "la", "lo"}
-_WORD = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
-_GOES_ON = re.compile(
-    r"veng\w+|viv\w+|abit\w+|scriv\w+|lavor\w+|studi\w+|frequent\w+|possie\w+|piacere|classe"
-    r"|nat[oa]|dett[oa]|alias|am[oa]|ador\w+|vole\w+|vorrei|spero|nuov[oa]|\w+mente",
-    re.IGNORECASE,
+from .cued_names import listed_after
+from .first_names import Doubt, doubt_about, everyday_names, is_common_surname, is_first_name
+from .full_names import end_of_name
+from .leads import Odds
+from .rules import NAME, Pattern, Rule, Span, after
+from .vocabulary import EVERYDAY, commonness, language_at
+
+# There a capital shows nothing, unless the word stands alone or is a subject.
+_OPENS_SENTENCE = Pattern(
+    r"""(?<=(?:^|[.!?…\n:"«“(*-])\W{0,6})\w+"""
+    r"(?: (?!(?:ha|è|dice|non|mi|aveva|is|was|has|said|and)\b)|['’](?!s))"
 )
-_MY_NAME_IS = (
-    r"mi\s+chiamo|il mio (?:vero )?(?:cog)?nome (?:è|e['’]?|é)|(?:cog)?nome(?: reale| vero)? ?(?=:)"
-    r"|my (?:real )?name(?: is|['’]s)|me llamo|mi nombre es"
+# Saints, streets, ships and products.
+_OF_A_THING = after(
+    r"(?:san|santa|santo|s\.|st\.?|saint|papa|re|don|via|viale|piazza|corso|stadio|monte|porto|lago"
+    r"|il|lo|un|uno|del|dello|al|dal|nel|sul|col|dei|gli|the|a(?=.{1,20}\b(?:is|was|of|and)\b)"
+    r"|super|king|queen|pope|lake|fort) |sant['’]"
 )
-_HELLO = "ciao|salve|piacere|buongiorno|buonasera|presento|benvenut[oa]"
-_CAPITALISED = r"(?-i:[A-Z][a-zà-ù]+(?:[ -][A-Z][a-zà-ù]+){0,3})\b"
+_CAPITALISED_BEFORE = after(r"(?<=[\w,] )(?P<word>(?-i:\p{Lu})\p{L}+) ")
 
 
-def _mask_name(found: re.Match[str]) -> str:
-    """Mask the words after "mi chiamo" for as long as they look like names."""
-    lead, (first, *rest) = found[1], found[2].split(" ")
-    limit = GRAMMATICAL if first.istitle() else EVERYDAY
-    if first.lower() in _NOT_NAMES or commonness(first.lower()) >= limit:
-        return found[0]
-    while rest and _continues_name(first, rest):
-        del rest[0]
-    return " ".join([lead + NAME, *rest])
+def _is_everyday_name(word: str) -> bool:
+    lower = word.lower()
+    if lower not in everyday_names():
+        return False
+    doubt = doubt_about(lower)
+    if word.istitle():
+        return doubt is not Doubt.NEEDS_CUE
+    return doubt is Doubt.NONE and len(word) > 3
 
 
-def _continues_name(first: str, words: list[str]) -> bool:
-    word, common = words[0], commonness(words[0].lower())
-    if common < ORDINARY or (
-        word.istitle() and (common < GRAMMATICAL or word.lower() in _PARTICLES)
-    ):
-        return True
-    # Without capitals to go by, a surname is told from "vengo" or "abito" by being no such verb.
-    return not first.istitle() and common < EVERYDAY and not _GOES_ON.fullmatch(word)
+def _find(text: str, start: int, end: int) -> Iterator[Span]:
+    lower = text[start:end].lower()
+    doubt = doubt_about(lower)
+    is_english = everyday_names()[lower] == "en"
+    if is_english and language_at(text, start) != "en":
+        return  # on an Italian forum, nearly always a star or a character
+    if text.startswith(("'t", "’t"), end) or _OF_A_THING.at(text, start):
+        return
+    name_end = end_of_name(text, start, end)
+    if name_end > end:
+        if _is_well_known(text[end:name_end].split()[-1].lower()):
+            return
+    elif doubt is Doubt.NEEDS_CAPITAL and _OPENS_SENTENCE.at(text, start):
+        return
+    if before := _CAPITALISED_BEFORE.at(text, start):
+        other = before["word"].lower()
+        if is_first_name(other):
+            return  # judged with the name before it
+        if is_common_surname(other):
+            start = before.start("word")
+        elif commonness(other) < EVERYDAY and doubt is Doubt.NEEDS_CAPITAL:
+            return
+    yield Span(start, name_end, NAME)
+    yield from listed_after(text, name_end, Odds.WEAK)
 
 
-NAMES = (
-    pattern(
-        r"chiamo\b|nome\b|name|llamo|nombre",
-        rf'\b((?:{_MY_NAME_IS})[\s:,"]+)({_WORD}(?: {_WORD}){{0,4}})',
-        _mask_name,
-    ),
-    pattern(_HELLO, rf"(?s)\b((?:{_HELLO})\b.{{0,30}}?\bsono\s+)({_CAPITALISED})", _mask_name),
-    # Only where nothing else can be the subject: "le migliori sono Honda e Ducati".
-    pattern(
-        r"\bsono$",
-        rf"(?-i:(ono +)(?:(?<=[Ii]o sono )|(?<=Sono )|(?<=[.,!] sono )))({_CAPITALISED})",
-        _mask_name,
-    ),
-)
+def _is_well_known(surname: str) -> bool:
+    return (
+        bool(commonness(surname)) and not is_common_surname(surname) and not is_first_name(surname)
+    )
+
+
+FIRST_NAME = Rule(_find, is_cue=_is_everyday_name)

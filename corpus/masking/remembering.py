@@ -1,32 +1,47 @@
-"""Members' nicknames, kept only as keyed hashes so that text can be masked."""
+"""Authors' nicknames and their shortened forms, kept only as keyed hashes for masking."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from sqlalchemy import Connection
 
 from ..database import insert_new
 from ..database.keys import Key
 from ..database.schema import nicknames
+from .nicknames import NICKNAME_WORD, SHORTENED
+from .visible import as_seen
 
-# People drop a nickname's decoration when they write it: `~Lord_Drake~` is "lord drake".
-NICKNAME_WORD = re.compile(r"[^\W_]+")
+_PART = re.compile(r"\d+|[A-ZÀ-Þ]?[^\W\d_A-ZÀ-Þ]+|[A-ZÀ-Þ]+(?![^\W\d_A-ZÀ-Þ])")
 _MIN_LETTERS = 2
+_MIN_SHORTENED = 4
 
 
 def remember_nicknames(connection: Connection, key: Key, names: Iterable[str]) -> None:
     """Add nicknames to those masked. One made of digits or a single letter cannot be."""
-    rows = []
-    for name in set(names):
-        words = NICKNAME_WORD.findall(name.lower())
-        if sum(map(str.isalpha, name)) >= _MIN_LETTERS:
+    rows = {}
+    for name in map(as_seen, set(names)):
+        if sum(map(str.isalpha, name)) < _MIN_LETTERS:
+            continue
+        whole = NICKNAME_WORD.findall(name.lower())
+        forms = [("", whole), *((SHORTENED, form) for form in _shortened(name) if form != whole)]
+        for mark, words in forms:
             anchor = max(words, key=len)
-            rows.append(
-                {
-                    "digest": key.digest(" ".join(words)),
-                    "anchor_digest": key.digest(anchor),
-                    "anchor_index": words.index(anchor),
-                    "length": len(words),
-                }
-            )
-    insert_new(connection, nicknames, rows)
+            digest = key.digest(mark + " ".join(words))
+            rows[digest] = {
+                "digest": digest,
+                "anchor_digest": key.digest(anchor),
+                "anchor_index": words.index(anchor),
+                "length": len(words),
+            }
+    insert_new(connection, nicknames, list(rows.values()))
+
+
+def _shortened(name: str) -> Iterator[Sequence[str]]:
+    """`Zio Pino83` is also "zio pino", "ziopino83", "ziopino" and "pino"."""
+    words = NICKNAME_WORD.findall(name.lower())
+    parts = [part.lower() for part in _PART.findall(name)]
+    letters = [part for part in parts if not part.isdigit()]
+    stems = [stem for word in words if (stem := word.strip("0123456789"))]
+    forms = [parts, letters, stems, ["".join(words)], ["".join(letters)], ["".join(stems)]]
+    forms += [[word] for word in (*letters, *stems)]
+    return (form for form in forms if sum(map(len, form)) >= _MIN_SHORTENED)

@@ -34,13 +34,14 @@ class Span(NamedTuple):
 class Rule:
     """`find(text, start, end)` judges the surroundings of one cue.
 
-    A cue is a word that `is_cue` accepts, or a match of `cue` in a token that is more than a word.
-    `find` looks a bounded distance beyond the spans it returns, which keeps masking linear.
+    It looks a bounded distance beyond the spans that it returns, which keeps masking linear.
     """
 
     find: Callable[[str, int, int], Iterable[Span]]
-    is_cue: Callable[[str], object] | None = None
-    cue: str | None = None
+    words: str = ""  # cues, in lower case and set off by spaces
+    is_cue: Callable[[str], object] | None = None  # asked once of each distinct word
+    shape: str | None = None  # a cue in a token with a digit, an inner stop, :// or one of @_=+[
+    at_edges: bool = False  # cues count only in a text's first and last tokens
 
 
 class Pattern:
@@ -63,9 +64,3 @@ class Pattern:
 def after(lead: str) -> Pattern:
     """A pattern that matches where `lead`, which starts at a word's edge, has just ended."""
     return Pattern(rf"(?<=(?<!\w)(?P<lead>{lead}))")
-
-
-def one_of(words: str) -> Callable[[str], bool]:
-    """A test for these lower-case words, in any case."""
-    known = frozenset(words.split())
-    return lambda word: word.lower() in known

@@ -1,79 +1,108 @@
 """Running rules only where their cues stand. Most posts cost a split and a look-up a token."""
 
 import re
-from collections.abc import Sequence
-from itertools import filterfalse
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from .rules import Rule, Span
 from .visible import as_seen, has_invisible, original_spans
 
 _TOKENS_REMEMBERED = 400_000
-_WORD = re.compile(r"[^\W\d_]+")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_WITH_DIGITS = re.compile(r"(?<![^\W_])[^\W\d_]*+\d[^\W_]*")
+_MAY_HAVE_SHAPE = re.compile(r"[\d@_=+\[]|://|\w\.\w")
 _PUNCTUATION = ".,;:!?"
+# A name may be followed by a smiley or two.
+_LAST_TOKENS = 3
 
 # A rule's number, and where its cue starts and ends in the token.
 _Cue = tuple[int, int, int]
 
 
+class _Cues(dict[str, Sequence[_Cue]]):
+    """The cues in each token, which is examined when first asked for."""
+
+    def __init__(self, rules: dict[int, Rule]) -> None:
+        self._by_word = defaultdict(list)
+        for number, rule in rules.items():
+            for word in rule.words.split():
+                self._by_word[word].append(number)
+        self._tests = [(n, rule.is_cue) for n, rule in rules.items() if rule.is_cue]
+        self._shapes = [(n, re.compile(rule.shape)) for n, rule in rules.items() if rule.shape]
+
+    def __missing__(self, token: str) -> Sequence[_Cue]:
+        if len(self) >= _TOKENS_REMEMBERED:
+            self.clear()
+        word = token.rstrip(_PUNCTUATION)
+        cues = self._in_word(word, 0) if word.isalpha() else self._in_mixed(token)
+        self[token] = cues or ()
+        return cues
+
+    def _in_word(self, word: str, start: int) -> list[_Cue]:
+        cues = []
+        for number in self._by_word.get(word.lower(), ()):
+            cues.append((number, start, start + len(word)))
+        for number, is_cue in self._tests:
+            if is_cue(word):
+                cues.append((number, start, start + len(word)))
+        return cues
+
+    def _in_mixed(self, token: str) -> list[_Cue]:
+        if not token.isascii() and has_invisible(token):
+            return [(0, 0, 0)]  # never followed: the text is read again as it is seen
+        cues = []
+        for found in (*_LETTERS.finditer(token), *_WITH_DIGITS.finditer(token)):
+            cues += self._in_word(found[0], found.start())
+        for number, shape in self._shapes if _MAY_HAVE_SHAPE.search(token) else ():
+            if shape.search(token):
+                cues += [(number, *found.span()) for found in shape.finditer(token)]
+        return sorted(cues) if len(cues) > 1 else cues
+
+
 class Scanner:
-    """Finds the spans of some rules. Of two rules that claim one place, the earlier wins."""
+    """Finds the spans of some rules. Of two that start at one place, the earlier rule's wins."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._finders = [rule.find for rule in rules]
-        self._word_tests = [(n, rule.is_cue) for n, rule in enumerate(rules) if rule.is_cue]
-        self._shapes = [(n, re.compile(rule.cue)) for n, rule in enumerate(rules) if rule.cue]
-        self._plain: set[str] = set()
-        self._cues: dict[str, list[_Cue]] = {}
+        self._cues = _Cues({n: rule for n, rule in enumerate(rules) if not rule.at_edges})
+        self._edge_cues = _Cues({n: rule for n, rule in enumerate(rules) if rule.at_edges})
 
     def spans(self, text: str) -> list[Span]:
         """The spans in order, none overlapping."""
-        tokens = self._cued_tokens(text)
-        if not tokens:
+        inside, edges = self._cued_tokens(text)
+        if not inside and not edges:
             return []
         seen = as_seen(text)
         if seen is text:
-            return self._spans(text, tokens)
-        return original_spans(text, self._spans(seen, self._cued_tokens(seen)))
+            return self._spans(text, inside, edges)
+        if any(map(has_invisible, inside)):
+            inside, edges = self._cued_tokens(seen)
+        return original_spans(text, self._spans(seen, inside, edges))
 
-    def _cued_tokens(self, text: str) -> list[str]:
-        if len(self._plain) + len(self._cues) > _TOKENS_REMEMBERED:
-            self._plain, self._cues = set(), {}
-        return [
-            token
-            for token in filterfalse(self._plain.__contains__, text.split())
-            if token in self._cues or self._examine(token)
-        ]
+    def _cued_tokens(self, text: str) -> tuple[list[str], list[str]]:
+        tokens = text.split()
+        inside = list(filter(self._cues.__getitem__, tokens))
+        del tokens[1:-_LAST_TOKENS]
+        return inside, list(filter(self._edge_cues.__getitem__, tokens))
 
-    def _examine(self, token: str) -> bool:
-        word = token.rstrip(_PUNCTUATION)
-        if word.isalpha():
-            cues = [(n, 0, len(word)) for n, is_cue in self._word_tests if is_cue(word)]
-        else:
-            cues = [(n, *cue.span()) for n, shape in self._shapes for cue in shape.finditer(token)]
-            for found in _WORD.finditer(token):
-                cues += [(n, *found.span()) for n, is_cue in self._word_tests if is_cue(found[0])]
-            if has_invisible(token):
-                self._cues[token] = cues
-                return True
-        if cues:
-            self._cues[token] = cues
-        else:
-            self._plain.add(token)
-        return bool(cues)
-
-    def _spans(self, text: str, tokens: list[str]) -> list[Span]:
+    def _spans(self, text: str, inside: list[str], edges: list[str]) -> list[Span]:
         found: list[tuple[int, int, Span]] = []
-        reached: dict[int, int] = {}
+        reached = [0] * len(self._finders)
         at = 0
-        for token in tokens:
+        for token in inside:
             at = _next_token(text, token, at)
             for number, start, end in self._cues[token]:
-                if at + start >= reached.get(number, 0):
+                if at + start >= reached[number]:
                     for span in self._finders[number](text, at + start, at + end):
                         found.append((span.start, number, span))
                         reached[number] = span.end
             at += len(token)
-        return _merged([span for *_, span in sorted(found)]) if found else []
+        for token in edges:
+            at = 0 if text.startswith(token) else text.rfind(token)
+            for number, start, end in self._edge_cues[token]:
+                spans = self._finders[number](text, at + start, at + end)
+                found += [(span.start, number, span) for span in spans]
+        return merged(span for *_, span in sorted(found)) if found else []
 
 
 def _next_token(text: str, token: str, at: int) -> int:
@@ -86,11 +115,12 @@ def _next_token(text: str, token: str, at: int) -> int:
         at = end
 
 
-def _merged(spans: list[Span]) -> list[Span]:
-    merged = spans[:1]
-    for span in spans[1:]:
-        if span.start >= merged[-1].end:
-            merged.append(span)
-        elif span.end > merged[-1].end:
-            merged[-1] = merged[-1]._replace(end=span.end)
-    return merged
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """Spans in order of their starts, with each that overlaps an earlier one joined to it."""
+    apart: list[Span] = []
+    for span in spans:
+        if not apart or span.start >= apart[-1].end:
+            apart.append(span)
+        elif span.end > apart[-1].end:
+            apart[-1] = apart[-1]._replace(end=span.end)
+    return apart

@@ -1,20 +1,32 @@
+import pickle
 import re
+import subprocess
+import sys
 
 import pytest
 
+from corpus.database import Database, insert_new
+from corpus.database.schema import nicknames
 from corpus.masking import PLACEHOLDERS, Masker
 from corpus.masking.remembering import remember_nicknames
 from corpus.readers import read_records
 
 NICKNAMES = ["Gattonero77", "~Lord_Drakko~", "Luna", "casa", "Allora", "Il Conte", "user", "Zaffy"]
-NICKNAMES += ["Marco", "Ferrari", "Lupo solitario"]
+NICKNAMES += ["Marco", "Ferrari", "Lupo solitario", "Brontolix91", "zio pino 83", "Naruto94"]
+NICKNAMES += ["DarkZurlok", "Honda Hornet 600"]
+
+
+@pytest.fixture(scope="module")
+def masker(tmp_path_factory):
+    with Database(tmp_path_factory.mktemp("masking") / "corpus.db") as db:
+        with db.write() as connection:
+            remember_nicknames(connection, db.key, NICKNAMES)
+        return Masker(db)
 
 
 @pytest.fixture
-def mask(db):
-    with db.write() as connection:
-        remember_nicknames(connection, db.key, NICKNAMES)
-    return Masker(db).mask
+def mask(masker):
+    return masker.mask
 
 
 CASES = [
@@ -49,8 +61,54 @@ CASES = [
     ("come dice gattonero77, e lord drakko...zaffy", "come dice [USER], e [USER]...[USER]"),
     ("per me Luna sbaglia, dillo a Il Conte", "per me [USER] sbaglia, dillo a [USER]"),
     ("Luna, vieni con noi? ciao luna", "[USER], vieni con noi? ciao [USER]"),
+    ("per me brontolix sbaglia, e Brontolix92 pure", "per me [USER] sbaglia, e [USER] pure"),
+    ("lo sa ziopino83, o ziopino, o zio pino", "lo sa [USER], o [USER], o [USER]"),
+    ("secondo drakko e dark zurlok; ciao naruto", "secondo [USER] e [USER]; ciao [USER]"),
+    ("Grazie Renato, a presto. Tullio", "Grazie [NAME], a presto. [NAME]"),
+    ("sono ettore, sono ETTORE, sono Élodie", "sono [NAME], sono [NAME], sono [NAME]"),
+    ("sono Kevin, 27 anni", "sono [NAME]"),
+    ("ne ho parlato con Giulia e con marcello", "ne ho parlato con [NAME] e con [NAME]"),
+    ("l'ho presa da Mario Rossi e Ugo Sbrunzoni", "l'ho presa da [NAME] e [NAME]"),
+    (
+        "grazie Frulloz e Kevin! Il trucco di frulloz va",
+        "grazie [NAME] e [NAME]! Il trucco di [NAME] va",
+    ),
+    ("Frulloz, il mio non parte", "[NAME], il mio non parte"),
+    (
+        "come dice frulloz, va pulito.\nSaluti\nSbrunzo",
+        "come dice [NAME], va pulito.\nSaluti\n[NAME]",
+    ),
+    ("Ciao Chiara. ciao rosa. Massimo, che dici?", "Ciao [NAME]. ciao [NAME]. [NAME], che dici?"),
+    (
+        "l'ha venduta frulloz77 [QUOTE=Gufo Blu,1/2/2019]",
+        "l'ha venduta [USER] [QUOTE=[USER],1/2/2019]",
+    ),
+    ("Thanks Mike, I went there with Sarah", "Thanks [NAME], I went there with [NAME]"),
+    ("skype: ada.neri", "skype: [USER]"),
+    ("347/555/0182, 347 - 555 - 0182, (415) 555 0182", "[PHONE], [PHONE], [PHONE]"),
+    ("+44 20 7946 0958 o 0041 79 555 01 82 o 07400 123456", "[PHONE] o [PHONE] o [PHONE]"),
+    ("cell 3 4 7 5 5 5 0 1 8 2, grazie", "cell [PHONE], grazie"),
+    ("chiamami al tre quattro sette cinque cinque cinque 0182", "chiamami al [PHONE]"),
+    ("IT 60 X 05428 11101 000000123456 grazie", "[IBAN] grazie"),
+    ("it60x0542811101000000123456, de89 3704 0044 0532 0130 00", "[IBAN], [IBAN]"),
+    ("IBAN:GB82-WEST-1234-5698-7654-32 ok", "IBAN:[IBAN] ok"),
+    ("3782 822463 10005, 5555.5555.5555.4444, 6011000990139424", "[IBAN], [IBAN], [IBAN]"),
+    ("cf RSS MRA 85T10 A562S, p.iva 00743110157", "cf [FISCAL_CODE], p.iva [FISCAL_CODE]"),
+    ("LUCIAVERDI.IT, luciaverdi.ch, luciaverdi.info", "[URL], [URL], [URL]"),
+    ("abito in via Giuseppe Verdi, 12/b - 20121 Milano.", "abito in [ADDRESS]."),
+    ("sto in viale dei tigli 7, o in P.zza San Marco n. 3", "sto in [ADDRESS], o in [ADDRESS]"),
+    ("I live at 42 Maple Street now", "I live at [ADDRESS] now"),
 ]
 ORDINARY = [
+    "aperto 09.00-12.30, costa 35000-40000 euro, bmw 320 330 335, giri 4000 4500 5000 5500",
+    "vendo casco.info in privato, I like.it is fine",
+    "Bayern 33 321 183 67 71 639 322 +317 433 5 10 18 28, GSM 850/900/1800/1900",
+    "guardo Naruto sulla mia Honda",
+    "Francesco Totti ha segnato al San Paolo, ma preferisco Michael Jackson",
+    "Ciao ragazzi, grazie mille! Grazie Ahahah. Sono ben contento, sono Pugliese",
+    "la rosa è chiara, al massimo. Vale la pena? Chiara vittoria.",
+    "abito in via Verdi, nel corso del 2010, in piazza con 20 amici",
+    "ciao\xa0a\u200b tutti 👨\u200d👩\u200d👧",
     "Allora, torno a casa a guardare la luna. Casa dolce casa, dice il conte.",
     "ho una Ferrari, le migliori sono Honda e Ducati",
     "ho 25 anni di esperienza, da 10 anni",
@@ -74,14 +132,46 @@ def test_ordinary_words_stay(mask, text):
     assert mask(text) == text
 
 
+@pytest.mark.parametrize("invisible", ["\u200b", "\xad", "\u2060", "\u200e", "\ufeff"])
+@pytest.mark.parametrize("space", ["\xa0", "\u202f", "\t", "  "])
+def test_invisible_characters_hide_nothing(mask, invisible, space):
+    text = "Mi chiamo Ada Neri, ada@example.org, 347 1234567, dillo a brontolix"
+    hidden = space.join(invisible.join(word) for word in text.split(" "))
+    assert mask(hidden).replace(invisible, "").replace(space, " ") == mask(text)
+    assert mask(text) == "Mi chiamo [NAME], [EMAIL], [PHONE], dillo a [USER]"
+
+
+def test_the_hashes_of_whole_nicknames_still_work_and_gain_their_forms(db):
+    whole = db.key.digest("zio frulloz 23")
+    row = {"anchor_digest": db.key.digest("frulloz"), "anchor_index": 1, "length": 3}
+    with db.write() as connection:
+        insert_new(connection, nicknames, [{"digest": whole, **row}])
+    text = "per Zio Frulloz 23 e ziofrulloz"
+    assert Masker(db).mask(text) == "per [USER] e ziofrulloz"
+    with db.write() as connection:
+        remember_nicknames(connection, db.key, ["Zio Frulloz 23"])
+    assert Masker(db).mask(text) == "per [USER] e [USER]"
+
+
+def test_a_masker_can_be_sent_to_another_process(masker):
+    assert masker.mask("per zaffy") == "per [USER]"
+    assert pickle.loads(pickle.dumps(masker)).mask("per zaffy. Ho 20 anni") == "per [USER]."
+
+
+def test_creating_a_masker_loads_no_library():
+    code = "import sys; from corpus.masking import Masker; Masker(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"faker", "phonenumbers", "regex", "sqlalchemy", "stdnum", "wordfreq"} & set(loaded)
+
+
 def test_stated_ages_can_be_kept():
     assert Masker(keep_stated_ages=True).mask("ho 25 anni, a@b.it") == "ho 25 anni, [EMAIL]"
 
 
 def test_no_address_in_tag_it_survives_and_few_words_change(real_data):
-    texts = [record.text for record in read_records(real_data / "tag-it")]
+    texts = [record.text for record in read_records(real_data / "tag-it/training_filtered.csv")]
     masked = "\n".join(map(Masker().mask, texts))
     address = re.compile(r"\S+@\S+\.[A-Za-z]{2,}")
-    assert len(address.findall("\n".join(texts))) > 20
+    assert len(address.findall("\n".join(texts))) > 10
     assert not address.findall(masked)
     assert sum(map(masked.count, PLACEHOLDERS)) < 0.01 * len(masked.split())

@@ -101,6 +101,11 @@ def test_other_years_are_no_statement(text):
     assert stated_ages(text) == []
 
 
+def test_a_text_is_masked_the_same_with_or_without_a_statement():
+    text = "Frulloz, il mio non parte. Sbrunzo"
+    assert mask(f"Ho 58 anni. {text}. Sono del 61.") == mask(f"{text}.")
+
+
 def test_ages_can_be_kept_but_never_a_birth_date():
     text = "ho 25 anni, sono nata il 3/4/85"
     assert Masker(keep_stated_ages=True).mask(text) == "ho 25 anni, sono nata il [BIRTH_DATE]"

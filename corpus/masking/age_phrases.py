@@ -1,0 +1,136 @@
+"""How authors state their present age, in Italian, English and Spanish.
+
+Ages in the past ("a 18 anni"), other people's ("ha 30 anni") and spans of time ("da 20 anni",
+"ho 2 anni di garanzia") are no such statements. A group named `vague` marks an inexact age.
+"""
+
+_ENDS = r"(?=[ ]?(?:$|[\n;!?)(…^]|[.,:](?!\d))| (?:ed?|ma|and|but|so|y|xd)\b)"
+_SENTENCE_START = r"(?:^|[.!?\n]) ?"
+_HELLO = r"(?:ciao|salve)(?: a tutti)?[ ,]{1,3}"
+_NAME = r"(?:\[(?:NAME|USER)\]|(?-i:\p{Lu})[\w'’-]{1,20})"
+
+_HEDGE = (
+    r"(?:(?:quasi|solo|soltanto|solamente|appena|da poco|da poch?\w \w+|gi[aà]'?|ormai|oramai|circa"
+    r"|ben|ancora|purtroppo|compiuto|anch['’ ]?io|anche io|io|ora|adesso|attualmente|ahim[eè]"
+    r"|infatti|comunque|invece|esattamente|ieri|oggi|la bellezza di|la (?:bella|tenera|veneranda)"
+    r" et[aà]'? di|(?P<vague>più di|meno di|oltre|sui|superato i|passato i)) ){0,3}"
+)
+_I = (
+    r"(?:(?:io|anch['’ ]?io|anche io|pure io|(?:per )?ora|adesso|oggi|domani|ieri|ormai|oramai"
+    r"|attualmente"
+    r"|purtroppo|comunque|invece|ne|[tf]ra (?:\w+ )?\w+|quest['’ ]anno|(?P<vague>non(?= ho ancora))"
+    r"|(?:premetto|premesso|considera(?:te|ndo)?|visto|dato|dico) che) ){0,3}"
+)
+_HAVE = rf"{_I}(?:c['’ ]?)?(?:ho|ò|tengo|compio|compir[oò]|far[oò]|faccio|sto per compiere) ?"
+_TURNED = rf"{_I}ho (?:appena|da poco) fatto "
+# A year or two more is the same statement: "ho 14 anni, quasi 15".
+_REMARKS = (
+    r"(?:,? (?:(?:appena |già |quasi )?(?:compiuti|suonati|fatti)(?: da poc\w+| oggi| ieri)?"
+    r"|e mezzo|e passa|d(?:i |['’])et[aà]'?|portati \w+|appena|circa|ormai|esatti|tondi|a breve"
+    r"|oggi|domani|attualmente|anch['’]io|io|quasi|a \w+(?:aio|zo|ile|ggio|gno|glio|osto|bre)"
+    rf"|[tf]ra (?:poco|\w+ (?:giorn|mes|settiman)\w))\b{_ENDS}| compiuti| suonati| e mezzo"
+    r"|,? ?(?:(?:e )?vado per i|quasi) \d\d\b(?! ann)| ?\((?:quasi |vado per"
+    r" i )?\d\d\b[^()\n]{0,25}\)"
+    r"){0,3}"
+)
+_ANNI = (
+    r"['’ ]{0,2}(?:ann+i+|annetti|primavere)\b(?! (?:di (?!et[aà]|(?-i:[A-Z][a-z]))"
+    r"|d['’](?!et[aà])"
+    r"|in (?:più|meno)|più|meno di|f[aà]\b|che\b|davanti|alle spalle|da \w+re\b|per \w+re\b|luce))"
+    rf"{_REMARKS}"
+)
+_PERSON = r"(?:giovane )?(?:ragazz(?:in)?[oa]|uomo|donna|signor[ea]?|giovane|tip[oa]|persona)"
+_I_AM_A = r"sono (?:un|una|uno|un['’]) ?"
+_INTRODUCED = (
+    rf"(?:(?:mi chiamo|nome è) [\w\[\]'’]+(?: \w+)??(?<! da| per| a)"
+    rf"|sono {_NAME}(?: {_NAME})?(?: d[ia] {_NAME})?|sono \w+(?=,)"
+    r"|sono (?!ormai|quasi|circa|gi[aà]|oltre|ben|solo|almeno|appena|ancora|pure|anche|tipo|stat)"
+    r"\w{2,}[^\Wi]|mi presento)"
+)
+
+_EN_HEDGE = (
+    r"(?:(?:only|just|almost|nearly|now|already|still|currently|also|about|barely|maybe) ){0,2}"
+)
+_EN_AM = r"(?:i['’]?m|i am)"
+_EN_BE = (
+    rf"(?:(?:now|today) )?(?:{_EN_AM}(?: turning| going to be| gonna be)?|i(?:['’]ll| will) (?:be"
+    rf"|turn)"
+    r"|i(?:['’]ve| have)?(?: just| recently)? turn(?:ed)?) "
+)
+_EN_OLD = r"[ -]?(?:(?:years?|yrs?\.?)[ -](?:old|young|of age)|y/?o|y\.o)\b"
+_EN_WHEN = (
+    r"(?: (?:now|today|tomorrow|yesterday|myself|too|soon|(?:this|next|last) \w+|going on \d\d)\b)"
+)
+
+
+_MY = "(?:my|mio) "
+_NOT_NOW = r"(?<!\b(?:quando|non|se|when|until|till|til|if|time|before|once|like) )"
+_ENNE = r"[ -]?enne\b"
+
+
+def _lead(lead: str, *, before: str = "") -> str:
+    """The words before the number that go with it. What must come `before` them stays."""
+    return rf"{before}(?P<lead>(?:{lead})\[?)"
+
+
+# What follows the number, and the leads that make a statement with it. The longest come first.
+WITH_UNIT = {
+    _ANNI + _ENDS: (
+        _lead(rf"{_I}{_I_AM_A}{_PERSON} di {_HEDGE}"),
+        _lead(rf"una? {_PERSON} di {_HEDGE}", before=rf"{_INTRODUCED} ?, ?"),
+    ),
+    _ANNI: (
+        _lead(rf"(?:{_HAVE}|{_TURNED}){_HEDGE}", before=_NOT_NOW),
+        _lead("o (?:quasi |solo )?", before=rf"(?:{_SENTENCE_START}|(?:, ?|io |ed? ))"),  # for "ho"
+        _lead(
+            "di (?:quasi |soli |appena )?",
+            before=rf"(?:{_I_AM_A}(?:\w+ ){{1,3}}|{_INTRODUCED}(?: | ?, ?una? {_PERSON} ))",
+        ),
+        _lead(_HEDGE, before=rf"{_INTRODUCED}(?: e |[ ,:(.-]{{1,4}})"),
+        _lead(r"(?:(?:per|con) )?(?:i|[dn]?[ae]i|dall['’]alto dei) miei (?:primi |quasi )?"),
+        _lead(r"(?:(?:al|con )?la )?mia (?:\w+ )?et[aà]'?,? (?:è )?(?:di )?(?:quasi )?"),
+        _lead(r"(?:(?:ora|adesso|io) a|a(?= \w+.anni suonati)|(?:pur )?avendo) (?:quasi |solo )?"),
+    ),
+    rf"{_ANNI}(?= ?,)": (
+        _lead("(?:quasi )?", before=rf"(?:{_SENTENCE_START}(?:{_NAME}, ?)?|{_HELLO})"),
+    ),
+    _ENNE + _ENDS: (_lead(rf"{_I}(?:{_I_AM_A}(?:{_PERSON} )?|sono ){_HEDGE}"),),
+    _ENNE: (
+        _lead(rf"(?:una? )?{_HEDGE}", before="sono "),
+        _lead(_HEDGE, before=rf"(?:{_I_AM_A}(?:\w+ ){{1,2}}|{_INTRODUCED}, ?)"),
+    ),
+    rf"{_EN_OLD}(?: (?:guy|girl|man|woman|boy|(?:fe)?male))?{_ENDS}": (
+        _lead(rf"{_EN_AM} an? {_EN_HEDGE}"),
+    ),
+    rf"{_EN_OLD}(?: \w+)?(?=,? i\b)": (_lead("(?:as|being) an? "),),
+    rf"{_EN_OLD}{_EN_WHEN}?": (
+        _lead(_EN_BE + _EN_HEDGE, before=_NOT_NOW),
+        _lead("", before=rf"{_EN_AM} an? (?:\w+,? )?"),
+        _lead("(?:am )?", before=rf"(?:name is|{_EN_AM}) \S{{1,30}}(?: \S{{1,30}})?(?:, | and )"),
+    ),
+    r" años\b(?: de edad|(?! de ))": (_lead("(?:yo )?tengo (?:casi |solo |ya )?"),),
+}
+WITHOUT_UNIT = {
+    rf"(?:{_ANNI}|{_EN_OLD}|\b)": (
+        _lead(r"(?:la mia |my )?(?:et[aà]'?|age|edad|anni) ?[:=] ?|(?:la )?mia età è |my age is "),
+        _lead(r"(?:quanti anni (?:ho|hai)|how old (?:are you|am i)) ?[?:]{1,2} ?"),
+    ),
+    rf"(?:{_ANNI}|{_REMARKS}{_ENDS})": (
+        _lead(
+            rf"{_I}(?:di anni )?ne (?:ho|compio|faccio) {_HEDGE}",
+            before=r"(?<=(?:anni|et[aà]|enne)\b[^\n]{0,60}|(?=(?:io )?di anni))",
+        ),
+        _lead(rf"{_I}(?:ho (?:appena |da poco |già )?compiuto|compio) (?:i )?"),
+        _lead(
+            rf"{_I}(?P<vague>vado per i|ho (?:\w+ )?(?:superato|passato) i"
+            r"|sono (?:una? )?(?:over|under)) "
+        ),
+        _lead(r"(?:et[aà]'?|aged?|anni) ", before=r"(?:^|[,\n] ?|ho )"),
+    ),
+    rf"(?:{_EN_WHEN}|{_ENDS})": (_lead(_EN_BE + _EN_HEDGE, before=_NOT_NOW),),
+    r"(?:st|nd|rd|th|[°º]|esimo)(?= (?:b(?:irth|-)?day|compleanno))": (
+        _lead("(?P<vague>)", before=_MY),
+    ),
+    r"[mf]\)": (_lead(r"\(", before="(?:i|me|my) "),),
+    r"['’]?s\b": (_lead(rf"(?P<vague>{_EN_AM} in my (?:early |mid[ -]|late )?)"),),
+}

@@ -1,0 +1,130 @@
+"""Names and nicknames that the words before them give away: "mi chiamo", "ciao", "quoto"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from .first_names import Doubt, doubt_about, everyday_names, is_first_name, names_nobody
+from .full_names import end_of_name
+from .leads import LEADS, Odds
+from .rules import NAME, Pattern, Rule, Span
+from .vocabulary import (
+    EVERYDAY,
+    FAMILIAR,
+    GRAMMATICAL,
+    commonness,
+    is_attested,
+    language_at,
+    unstretched,
+)
+
+_WORD = r"(?P<word>[^\W\d_]\w{1,29}(?:['’](?-i:[A-Z])\w{1,20})?)(?![\w@]|['’]\w|\.(?:it|com)\b)"
+_ANOTHER = re.compile(rf"(?:,| e| ed| and| &| o)(?: anche)?(?: a)? {_WORD}", re.IGNORECASE)
+_MOST_NAMES = 6
+_EXCLAMATION = re.compile(r"[aeiouhj]+|.*(?:[aeiu]h+[aeiu]+h|(.)\1{5}).*")
+_DESCRIPTION = ("issimo", "issima", "issimi", "issime", "mente", "ese", "iamo", "ndo")
+# Names in lower case, but likelier words even after "ciao".
+_AFTER_A_GREETING = {
+    "fra",
+    "vero",
+    "vale",
+    "salvo",
+    "felice",
+    "ste",
+    "vera",
+    "guido",
+    "sara",
+    "hope",
+}
+
+
+def is_name(text: str, start: int, end: int, odds: Odds) -> bool:
+    """Whether the word from `start` to `end` names a person, given how surely one is expected."""
+    word = text[start:end]
+    answer = _judged_alone(word, odds)
+    return _is_rare_enough(word, odds, language_at(text, start)) if answer is None else answer
+
+
+@lru_cache(maxsize=1 << 15)
+def _judged_alone(word: str, odds: Odds) -> bool | None:
+    """None where it depends on the language of the text."""
+    word = word.strip("_")
+    lower = word.lower()
+    spellings = unstretched(lower)
+    if any(map(names_nobody, spellings)) or _EXCLAMATION.fullmatch(lower):
+        return False
+    if not word.replace("'", "").replace("’", "").isalpha():  # "Svet99", "lord_drake"
+        return odds >= Odds.FAIR and sum(map(str.isalpha, word)) > 2
+    common = max(map(commonness, spellings))
+    if odds is Odds.CERTAIN:
+        return common < (GRAMMATICAL if word.istitle() else EVERYDAY) or is_first_name(lower)
+    if any(map(is_first_name, spellings)):
+        return _is_used_as_name(word, odds, common)
+    if odds is Odds.WEAK or len(word) < 3 or common >= EVERYDAY or lower.endswith(_DESCRIPTION):
+        return False
+    if word[0].isupper() and not word.isupper():
+        return None if common else True
+    return None if odds is Odds.STRONG and not common and len(set(lower)) > 2 else False
+
+
+def _is_rare_enough(word: str, odds: Odds, language: str) -> bool:
+    spellings = unstretched(word.lower())
+    if word[0].isupper() and not word.isupper():
+        common = max(commonness(spelling, [language]) for spelling in spellings)
+        return common < FAMILIAR if odds is Odds.STRONG else not common
+    return not any(is_attested(spelling, language) for spelling in spellings)
+
+
+def _is_used_as_name(word: str, odds: Odds, common: float) -> bool:
+    lower = word.lower()
+    doubt = doubt_about(lower)
+    if word.istitle():
+        return doubt is not Doubt.NEEDS_CUE or (odds >= Odds.FAIR and common < EVERYDAY)
+    if doubt is Doubt.NEEDS_CUE:
+        return odds is Odds.STRONG and common < FAMILIAR
+    if doubt is Doubt.NEEDS_CAPITAL:
+        return odds is Odds.STRONG and lower not in _AFTER_A_GREETING
+    if lower in everyday_names() and len(word) > 3:
+        return True
+    return not common or (odds is Odds.STRONG and commonness(lower, ["it"]) < EVERYDAY)  # "ben"
+
+
+@cache
+def _leads_after(cue: str) -> list[tuple[re.Pattern[str], list[tuple[Odds, Pattern]]]]:
+    """Each gap that may follow a word, with the odds that it gives and what must come before."""
+    by_gap = defaultdict(list)
+    for lead in LEADS:
+        if cue in lead.words.split():
+            by_gap[lead.gap].append((lead.odds, _ending(lead.before)))
+    return [(re.compile(gap + _WORD, re.IGNORECASE), ways) for gap, ways in by_gap.items()]
+
+
+@cache
+def _ending(before: str) -> Pattern:
+    return Pattern(f"(?<={before})")
+
+
+def _find(text: str, start: int, end: int) -> Iterator[Span]:
+    for gap, ways in _leads_after(text[start:end].lower()):
+        if not (found := gap.match(text, end)):
+            continue
+        for odds, before in ways:
+            if is_name(text, *found.span("word"), odds) and before.at(text, start):
+                name_end = end_of_name(text, *found.span("word"))
+                yield Span(found.start("word"), name_end, NAME)
+                yield from listed_after(text, name_end, min(odds, Odds.FAIR))
+                return
+
+
+def listed_after(text: str, end: int, odds: Odds) -> Iterator[Span]:
+    """The names that follow the one before `end`: "grazie Ada, Zaffy e Kevin"."""
+    for _ in range(_MOST_NAMES):
+        found = _ANOTHER.match(text, end)
+        if not found or not is_name(text, *found.span("word"), odds):
+            return
+        end = end_of_name(text, *found.span("word"))
+        yield Span(found.start("word"), end, NAME)
+
+
+CUED_NAME = Rule(_find, words=" ".join({word for lead in LEADS for word in lead.words.split()}))
