@@ -19,7 +19,9 @@ from .vocabulary import (
     unstretched,
 )
 
-_WORD = r"(?P<word>[^\W\d_]\w{1,29}(?:['’](?-i:[A-Z])\w{1,20})?)(?![\w@]|['’]\w|\.(?:it|com)\b)"
+_WORD = (
+    r"(?P<word>[^\W\d_]\w{1,29}(?:['’](?-i:[A-Z])\w{1,20})?)(?![\w@]|['’](?!s\b)\w|\.(?:it|com)\b)"
+)
 _ANOTHER = re.compile(rf"(?:,| e| ed| and| &| o)(?: anche)?(?: a)? {_WORD}", re.IGNORECASE)
 _MOST_NAMES = 6
 _EXCLAMATION = re.compile(r"[aeiouhj]+|.*(?:[aeiu]h+[aeiu]+h|(.)\1{5}).*")

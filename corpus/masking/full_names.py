@@ -7,7 +7,7 @@ from .vocabulary import FAMILIAR, commonness, is_attested
 _PARTICLE = r"(?:d[aei]|del|dell[ao]|degli|l[ao]|van|von|mc)"
 _NEXT_WORD = Pattern(
     rf"[ -](?P<particle>(?-i:(?=[DLVM]|de ))(?:{_PARTICLE} |(?:d|dell|o)['’]))?"
-    rf"(?P<word>\p{{L}}{{2,25}})(?![\w'’]\w)"
+    rf"(?P<word>\p{{L}}{{2,25}})(?!\w|['’](?!s\b)\w)"
 )
 _MOST_WORDS = 4
 
