@@ -26,7 +26,7 @@ def describe(card: Card) -> str:
         for name, (low, high) in scores["intervals"].items()
     )
     return (
-        f"{_heading(card)}\n"
+        f"{heading(card)}\n"
         f"Trained on {data['documents']} documents from {', '.join(data['sources'])}"
         f"{', with stated ages kept' if card.keep_stated_ages else ''}.\n"
         f"On {scores['n_test']} held-out documents from {', '.join(data['tested_on'])}: "
@@ -34,8 +34,9 @@ def describe(card: Card) -> str:
     )
 
 
-def _heading(card: Card) -> str:
-    return f"Model {card.name}: {card.task} of {card.unit}s ({', '.join(card.classes)})."
+def heading(card: Card) -> str:
+    classes = f" ({', '.join(card.classes)})" if card.classes else ""
+    return f"Model {card.name}: {card.task} of {card.unit}s{classes}."
 
 
 def markers_tables(card: Card, top: int) -> list[Table]:
@@ -69,7 +70,7 @@ class Listing:
     def __str__(self) -> str:
         lines = list(map(self._cells, self._rows()))
         header = [key for key in lines[0] if any(line[key] not in (None, "") for line in lines)]
-        table = Table(_heading(self.card), header, [[x[k] for k in header] for x in lines])
+        table = Table(heading(self.card), header, [[x[k] for k in header] for x in lines])
         return "\n".join([table.text(), *(f"Note: {note}" for note in self._notes())])
 
     def _rows(self) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Answers as PAN's scorers read them: an XML file for each author."""
 
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
@@ -7,32 +8,46 @@ from xml.etree.ElementTree import Element, ElementTree
 
 from corpus.errors import CorpusError
 from corpus.output.staging import refuse_taken, staged
+from corpus.tasks import AGE, GENDER, IRONY, TASKS
+from corpus.text.language import UNDETERMINED
 
 from .model_file import Card
 from .prediction import Prediction
 
+logger = logging.getLogger(__name__)
 
-def write_pan_answers(card: Card, predictions: Iterable[Prediction], folder: Path) -> None:
-    """Write into a new or empty folder. Of PAN's attributes, the model's task fills its own."""
-    if card.task == "topic" or card.unit != "author":
+_ATTRIBUTES = {
+    AGE.name: lambda said: {"age_group": said.label.replace("+", "-xx"), "gender": "xx"},
+    GENDER.name: lambda said: {"age_group": "xx", "gender": said.label},
+    IRONY.name: lambda said: {"type": "I" if said.score > 0.5 else "NI"},
+}
+
+
+def write_pan_answers(card: Card, predictions: Iterable[Prediction], folder: Path) -> int:
+    """Write `LANG/AUTHOR.xml` into a new or empty folder, and say how many were written.
+
+    A label of the user's own fills `type`, and the attribute of its name, such as `variety`.
+    """
+    if card.task in TASKS.keys() - _ATTRIBUTES.keys() or card.unit != "author":
         raise CorpusError(
-            "PAN's answers are about an author's age, gender or irony. "
+            "PAN's answers are about an author's age class, gender, irony or a label of yours. "
             "Train a model on authors with those labels, or leave out --pan."
         )
+    attributes = _ATTRIBUTES.get(
+        card.task, lambda said: dict.fromkeys(("type", card.task), said.label)
+    )
     refuse_taken(folder, "Give --pan a new or empty folder.")
+    written = 0
     with staged(folder) as draft:
         draft.mkdir()
-        for prediction in predictions:
-            answer = {"id": prediction.author, "lang": card.languages[0]}
-            ElementTree(Element("author", answer | _answer(card, prediction))).write(
-                draft / f"{quote(prediction.author, safe='')}.xml", encoding="utf-8"
-            )
-
-
-def _answer(card: Card, prediction: Prediction) -> dict[str, str]:
-    if prediction.score is not None:
-        return {"type": "I" if prediction.score > 0.5 else "NI"}
-    label = str(prediction.label)
-    if card.task == "age":
-        return {"age_group": label.replace("+", "-xx"), "gender": "xx"}
-    return {"age_group": "xx", "gender": label}
+        for said in predictions:
+            if said.label is None and said.score is None:
+                logger.warning("%s has no words, and gets no answer.", said.author)
+                continue
+            lang = card.languages[0] if said.lang == UNDETERMINED else said.lang
+            path = draft / quote(lang, safe="") / f"{quote(said.author, safe='')}.xml"
+            path.parent.mkdir(exist_ok=True)
+            answer = Element("author", {"id": said.author, "lang": lang} | attributes(said))
+            ElementTree(answer).write(path, encoding="utf-8")
+            written += 1
+    return written

@@ -70,7 +70,7 @@ def train(
         if experiment.split == GIVEN:
             batch = batch.take(experiment.folds[0].train)
         logger.info("Training %s on %d documents", model, len(batch))
-        estimator = make_model(model, experiment.task, selection.seed, encoder)
+        estimator = make_model(model, experiment.task.name, selection.seed, encoder)
         estimator.set_params(calibrate=False).fit(batch, [document.label for document in batch])
         _calibrate(estimator, experiment, answers)
         (result,) = summarise(experiment, {model: recalibrated(answers, selection.seed)})
@@ -90,10 +90,10 @@ def _card(
     measured_on: int | None,
 ) -> Card:
     experiment, words = result.experiment, [document.words for document in batch]
-    irony = experiment.task == "irony"
+    irony = experiment.task.name == "irony"
     return Card(
         model=result.model,
-        task=experiment.task,
+        task=experiment.task.name,
         unit="post" if irony and all(len(d.posts) == 1 for d in batch) else "author",
         classes=[name for name in experiment.classes if name in estimator.classes_],
         languages=_languages(batch.documents),

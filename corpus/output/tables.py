@@ -1,22 +1,13 @@
 """Tables as plain text, Markdown and LaTeX."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-Cell = str | int | float | None
+from .latex import floats
 
-_LATEX = {
-    **{character: "\\" + character for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after a row's \\ it would open an argument
-    "]": "{]}",
-}
+Cell = str | int | float | None
 
 
 @dataclass(frozen=True)
@@ -38,23 +29,29 @@ class Table:
         rows = (f"| {' | '.join(line)} |" for line in lines)
         return "\n".join([f"**{_markdown(self.title)}**", "", *rows])
 
-    def latex(self) -> str:
-        """A float for the booktabs package."""
-        header, *rows = (" & ".join(map(_latex, line)) + r" \\" for line in self._lines())
-        return "\n".join(
-            [
-                r"\begin{table}",
-                r"\centering",
-                rf"\caption{{{_latex(self.title)}}}",
-                rf"\begin{{tabular}}{{{'l' * len(self.header)}}}",
-                *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-                r"\end{tabular}",
-                r"\end{table}",
-            ]
-        )
+    @property
+    def label(self) -> str:
+        """The title's first words, without the counts, which change from run to run."""
+        subject = re.split(r": trained|, on | \[", self.title)[0]
+        return "-".join(re.findall(r"[a-z0-9]+", subject.lower())[:9])
+
+    def latex(self, label: str | None = None) -> str:
+        """Floats for the booktabs package, which `\\ref{tab:LABEL}` refers to."""
+        return "\n\n".join(floats(self.title, label or self.label, self._lines()))
 
     def _lines(self) -> list[list[str]]:
         return [list(map(_shown, line)) for line in (self.header, *self.rows)]
+
+
+def latex_file(tables: Sequence[Table], comments: Sequence[str] = ()) -> str:
+    """Several tables to `\\input`, each with a label of its own."""
+    parts = ["\n".join(f"% {_shown(comment)}" for comment in ("Needs booktabs.", *comments))]
+    used: Counter[str] = Counter()
+    for table in tables:
+        used[table.label] += 1
+        count = used[table.label]
+        parts.append(table.latex(f"{table.label}-{count}" if count > 1 else None))
+    return "\n\n".join(parts)
 
 
 def _shown(cell: Cell) -> str:
@@ -65,7 +62,3 @@ def _shown(cell: Cell) -> str:
 
 def _markdown(text: str) -> str:
     return re.sub(r"[\\`*_<>|&~]|\](?=\()", r"\\\g<0>", text)
-
-
-def _latex(text: str) -> str:
-    return text.translate(str.maketrans(_LATEX))

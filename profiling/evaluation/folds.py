@@ -1,63 +1,109 @@
 """Fitting a model on each fold's training side, and asking it about the test side."""
 
-import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.base import clone
+from numpy.typing import NDArray
+from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
 from corpus.compute.parallel import spread
 
 from ..features.batch import Batch
 from ..models import make_model
-from ..models.base import TextClassifier
 from ..models.calibration import fit_calibration, inner_folds
-from .answers import Answers, Floats, Indexes
+from .answers import Answers, Indexes, Reply
+from .estimators import Model, ask_estimator, class_reply, seeded
 from .experiment import Experiment
-
-logger = logging.getLogger(__name__)
 
 # torch fills the cores, or the GPU, by itself, and has one random generator for all threads.
 ONE_AT_A_TIME = frozenset({"finetune"})
 
+_WORDS_WORTH_PROCESSES = 1_000_000  # in the training sides of all folds
 
-def run_folds(experiment: Experiment, name: str, encoder: str | None = None) -> Answers:
-    """The model's answers on every fold. Features, which learn nothing, are computed once."""
-    description = f"Testing {name}, {experiment.split}"
-    logger.info(description)
-    model = make_model(name, experiment.task, experiment.seed, encoder).set_params(calibrate=False)
-    batch = model.prepare(experiment.batch)
-    sides = [(np.asarray(fold.train), np.asarray(fold.test)) for fold in experiment.folds]
-    threads = len(sides) > 1 and name not in ONE_AT_A_TIME
-    score = partial(_score_fold, model, batch, experiment.labels, experiment.classes)
-    with threadpool_limits(1 if threads else None, user_api="blas"):
-        scores = list(spread(score, sides, description, processes=False, threads=threads))
-    return experiment.answers(scores)
+
+class _Fold(NamedTuple):
+    train: Indexes
+    truth: NDArray[Any]  # of the training side: class names, or numbers
+    test: Indexes
+    classes: tuple[str, ...]
+
+
+def run_folds(
+    experiment: Experiment, model: Model, encoder: str | None = None, *, probabilities: bool = False
+) -> Answers:
+    """The answers of a model, given by its name or as an estimator, on every fold."""
+    return run_together([experiment], model, encoder, probabilities=probabilities)[0]
+
+
+def run_together(
+    experiments: Sequence[Experiment],
+    model: Model,
+    encoder: str | None = None,
+    *,
+    probabilities: bool = False,
+) -> list[Answers]:
+    """`run_folds` for experiments on one batch, so that all their folds share the cores.
+
+    Features, which learn nothing, are computed once.
+    """
+    first = experiments[0]
+    folds = [fold for experiment in experiments for fold in _folds(experiment)]
+    if isinstance(model, str):
+        description, threads = f"Folds of {model}", model not in ONE_AT_A_TIME and len(folds) > 1
+        ours = make_model(model, first.task.name, first.seed, encoder)
+        ask = partial(
+            _ask_ours, ours.set_params(calibrate=probabilities), ours.prepare(first.batch)
+        )
+        with threadpool_limits(1 if threads else None, user_api="blas"):
+            replies = list(spread(ask, folds, description, processes=False, threads=threads))
+    else:
+        # Not in threads: most vectorizers hold the GIL, and LIBLINEAR has one random generator.
+        words = np.array([document.words for document in first.documents])
+        large = sum(words[fold.train].sum() for fold in folds) > _WORDS_WORTH_PROCESSES
+        ask = partial(_ask_theirs, seeded(model, first.seed), [d.text for d in first.documents])
+        replies = list(spread(ask, folds, "Folds", processes=large))
+    unread = iter(replies)
+    return [e.answers(list(islice(unread, len(e.folds)))) for e in experiments]
 
 
 def recalibrated(answers: Answers, seed: int) -> Answers:
     """The answers, each decided anew by a calibration fitted on other authors' answers."""
     authors = np.unique(answers.author, return_inverse=True)[1]
     predicted = answers.predicted.copy()
+    shares = np.full(answers.scores.shape, np.nan)
     for others, rows in inner_folds(answers.truth, authors, seed):
         slope, offsets = fit_calibration(answers.scores[others], answers.truth[others])
-        predicted[rows] = (slope * answers.scores[rows] + offsets).argmax(axis=1)
-    return replace(answers, predicted=predicted)
+        shares[rows] = softmax(slope * answers.scores[rows] + offsets, axis=1)
+        predicted[rows] = shares[rows].argmax(axis=1)
+    return replace(answers, predicted=predicted, probabilities=shares)
 
 
-def _score_fold(
-    model: TextClassifier,
-    batch: Batch,
-    labels: Indexes,
-    classes: tuple[str, ...],
-    sides: tuple[Indexes, Indexes],
-) -> Floats:
-    """A column for each of `classes`. One that training lacked scores below all the others."""
-    train, test = sides
-    fitted = clone(model).fit(batch.take(train), np.asarray(classes)[labels[train]])
-    known = fitted.scores(batch.take(test))
-    scores = np.tile(known.min(axis=1, keepdims=True) - 1, len(classes))
-    scores[:, [classes.index(name) for name in fitted.classes_]] = known
-    return scores
+def _folds(experiment: Experiment) -> list[_Fold]:
+    labels, classes = experiment.labels, experiment.classes
+    truth = np.asarray(classes)[labels] if classes else labels
+    return [
+        _Fold(np.asarray(fold.train), truth[fold.train], np.asarray(fold.test), classes)
+        for fold in experiment.folds
+    ]
+
+
+def _ask_ours(model: Model, batch: Batch, fold: _Fold) -> Reply:
+    from sklearn.base import clone
+
+    fitted, test = clone(model).fit(batch.take(fold.train), fold.truth), batch.take(fold.test)
+    if not fold.classes:
+        quantiles = fitted.quantiles(test)
+        return Reply(quantiles[:, 1], quantiles)
+    scores = fitted.scores(test)
+    shares = fitted.probabilities(scores) if fitted.calibrate else None
+    return class_reply(fitted.choose(scores), scores, shares, fitted.classes_, fold.classes)
+
+
+def _ask_theirs(estimator: Model, texts: Sequence[str], fold: _Fold) -> Reply:
+    train, test = ([texts[row] for row in side] for side in (fold.train, fold.test))
+    return ask_estimator(estimator, train, fold.truth, test, fold.classes)

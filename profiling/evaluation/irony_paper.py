@@ -1,11 +1,13 @@
 """The irony paper's Tables 1 and 2, from similarities that are computed once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean, stdev
 
 import numpy as np
 
 from corpus.database import Database
+from corpus.errors import CorpusError
 from corpus.output.tables import Table
 from corpus.selection import Selection
 
@@ -13,21 +15,33 @@ from ..features.batch import Array
 from ..features.language import main_language
 from ..features.style import similarities
 from ..models import style
-from .design import Design
+from .answers import Reply
+from .design import CV, Design
+from .estimators import Model, by_name
 from .experiment import Experiment
-from .planning import plan
-from .report import scores_table
+from .planning import experiments_on, load
+from .report import Evaluation
 from .results import Result, summarise
-from .run import answer, check_models
+from .run import answer_all, check_models, conclude
+from .tables import scores_table
 
 _MODELS = {"style-knn": style.StyleKnn, "style-vote": style.StyleVote}
 
 
 def replicate(
-    db: Database, selection: Selection, design: Design, models: Sequence[str], encoder: str | None
-) -> tuple[list[Result], list[Table], list[str]]:
-    (experiment,), notes = plan(db, selection, design)
-    check_models(models, [experiment])
+    db: Database,
+    selection: Selection,
+    design: Design,
+    added: Mapping[str, Model],
+    encoder: str | None,
+    probabilities: bool,
+) -> Evaluation:
+    if design.split not in (None, CV) or design.sets_topics:
+        raise CorpusError("The irony paper cross-validates. Leave out --split and the topics.")
+    dataset = load(db, selection, design)
+    (experiment,), notes = experiments_on(dataset, design)
+    others = by_name(["majority", {name: added[name] for name in added if name not in _MODELS}])
+    check_models(others.values(), [experiment])
     lang = main_language(experiment.documents)
     profiles = style.StyleKnn(encoder=encoder).profiles(experiment.batch, lang)
     alike = similarities(profiles, profiles)
@@ -35,19 +49,18 @@ def replicate(
         *(_fold(experiment, alike, np.asarray(f.train), f.test) for f in experiment.folds),
         strict=True,
     )
-    answers = {"majority": answer(experiment, "majority", design, encoder)}
+    theirs = answer_all([experiment], others, design, encoder, probabilities)[experiment]
+    answers = {"majority": theirs["majority"]}
     for name, model in _MODELS.items():
-        answers[name] = experiment.answers(
-            [style.decide(g, r[: model.voters]) for g, r in zip(grids, rankings, strict=True)]
-        )
-    answers |= {n: answer(experiment, n, design, encoder) for n in models if n not in answers}
-    results = summarise(experiment, answers)
-    tables = [_table_1(experiment, grids), _table_2(results, rankings), scores_table(results)]
+        scores = (style.decide(g, r[: model.voters]) for g, r in zip(grids, rankings, strict=True))
+        answers[name] = experiment.answers([Reply(some.argmax(axis=1), some) for some in scores])
+    results = summarise(experiment, answers | theirs)
     notes.append(
         "The best cell of Table 1 is chosen on test folds, so it flatters. Report Table 2, "
         "where k and the combinations are chosen inside each training fold."
     )
-    return results, tables, notes
+    tables = [_table_1(experiment, grids), _table_2(results, rankings), scores_table(results)]
+    return replace(conclude(results, dataset, design, encoder, notes), paper_tables=tables)
 
 
 def _fold(

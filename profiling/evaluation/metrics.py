@@ -1,32 +1,58 @@
-"""Scores, their intervals, and paired tests.
+"""Scores, each as a function of totals that add up over authors.
 
-Authors are what is resampled, since one author's answers are not independent. Every score is
-a function of counts that add up over authors, so a resample is a weighted sum of those counts.
+A resample of authors is then a weighted sum. AUC and Pearson's r compare answers with each other,
+and two folds' models answer on different scales, so they are the mean of each fold's own.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from corpus.tasks import Kind
+
 from .answers import Answers, Floats, Indexes
 
-RESAMPLES = 2000
-_AT_ONCE = 50  # resamples in memory
-_COMPARED = ("accuracy", "macro_f1")
+Scores = dict[str, Floats]  # a value for each row of totals
+
+_NO_VARIANCE = 1e-9
+
+
+class Tally(NamedTuple):
+    """Two models' tallies on the same documents have the same columns."""
+
+    by_author: Any  # a sparse row of totals for each author
+    score: Callable[[Floats], Scores]  # of several rows of summed totals
+
+    @property
+    def totals(self) -> Floats:
+        return np.asarray(self.by_author.sum(axis=0)).reshape(1, -1)
+
+
+def scores(answers: Answers, kind: Kind = Kind.CLASSES) -> dict[str, float]:
+    """Every score that these answers define: AUC, for one, needs both classes in some fold."""
+    found = {}
+    for tally in tallies(answers, kind):
+        found |= {name: float(value[0]) for name, value in tally.score(tally.totals).items()}
+    return {name: value for name, value in found.items() if not np.isnan(value)}
+
+
+def tallies(answers: Answers, kind: Kind) -> list[Tally]:
+    if kind is Kind.NUMBER:
+        return [_errors(answers), _moments(answers), *_coverage(answers)]
+    k = answers.n_classes
+    cells = _by_author(answers, answers.truth * k + answers.predicted, k * k)
+    confusions = Tally(cells, partial(_class_scores, k, kind is Kind.ORDERED and k > 2))
+    return [confusions, _ranks(answers)] if k == 2 else [confusions]
 
 
 def confusion(answers: Answers) -> Indexes:
     """Counts by true class (rows) and predicted class (columns)."""
     k = answers.n_classes
     return np.bincount(answers.truth * k + answers.predicted, minlength=k * k).reshape(k, k)
-
-
-def scores(answers: Answers, *, ordered: bool = False) -> dict[str, float]:
-    """Accuracy and F1; within-one-class accuracy if classes are `ordered`; AUC if they are two."""
-    everyone = np.ones((1, _n_authors(answers)))
-    return {name: float(value[0]) for name, value in _scorer(answers, ordered)(everyone).items()}
 
 
 def per_class(answers: Answers, classes: Sequence[str]) -> dict[str, dict[str, float]]:
@@ -45,66 +71,9 @@ def per_class(answers: Answers, classes: Sequence[str]) -> dict[str, dict[str, f
     }
 
 
-def intervals(answers: Answers, *, ordered: bool = False, seed: int = 0) -> dict[str, list[float]]:
-    """The 95% percentile bootstrap interval of each score."""
-    return {name: _interval(values) for name, values in _bootstrap(answers, ordered, seed).items()}
-
-
-def compare(ours: Answers, theirs: Answers, *, seed: int = 0) -> dict[str, dict[str, Any]]:
-    """How far `ours` is ahead on the same documents, with an interval and a two-sided p-value.
-
-    The test is approximate randomisation: the two models swap their answers author by author.
-    """
-    k = ours.n_classes
-    counts = confusion(ours), confusion(theirs)
-    moved_by = _confusions(theirs) - _confusions(ours)
-
-    def lead(swaps: Floats) -> dict[str, Floats]:
-        moved = (swaps @ moved_by).reshape(-1, k, k)
-        first, second = _from_counts(counts[0] + moved), _from_counts(counts[1] - moved)
-        return {name: first[name] - second[name] for name in _COMPARED}
-
-    n, rng = _n_authors(ours), np.random.default_rng(seed)
-    observed = lead(np.zeros((1, n)))
-    by_chance = _gather(lead(rng.random((_AT_ONCE, n)).round()) for _ in _batches())
-    # One seed gives both models the same resamples.
-    first, second = _bootstrap(ours, False, seed), _bootstrap(theirs, False, seed)
-    return {
-        name: {
-            "difference": float(observed[name][0]),
-            "interval": _interval(first[name] - second[name]),
-            "p_value": _p_value(observed[name], by_chance[name]),
-        }
-        for name in _COMPARED
-    }
-
-
-def _bootstrap(answers: Answers, ordered: bool, seed: int) -> dict[str, Floats]:
-    score, n, rng = _scorer(answers, ordered), _n_authors(answers), np.random.default_rng(seed)
-
-    def times_drawn() -> Floats:
-        drawn = rng.integers(n, size=(_AT_ONCE, n)) + n * np.arange(_AT_ONCE)[:, None]
-        return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
-
-    return _gather(score(times_drawn()) for _ in _batches())
-
-
-def _scorer(answers: Answers, ordered: bool) -> Callable[[Floats], dict[str, Floats]]:
-    """A function from weights on the authors, a row per resample, to scores."""
-    k, confusions = answers.n_classes, _confusions(answers)
-    ranks = _ranks(answers) if k == 2 and len(set(answers.truth)) == 2 else None
-
-    def score(weights: Floats) -> dict[str, Floats]:
-        found = _from_counts((weights @ confusions).reshape(-1, k, k), ordered)
-        if ranks is not None:
-            found["auc"] = _auc((weights @ ranks).reshape(len(weights), -1, 2))
-        return found
-
-    return score
-
-
-def _from_counts(counts: Any, ordered: bool = False) -> dict[str, Floats]:
-    """Scores of a stack of confusion matrices. As in scikit-learn, absent classes do not count."""
+def _class_scores(k: int, ordered: bool, totals: Floats) -> Scores:
+    """As in scikit-learn, a class that is neither true nor predicted does not count."""
+    counts = totals.reshape(-1, k, k)
     true, called, f1 = counts.sum(axis=2), counts.sum(axis=1), _f1(counts)
     total = true.sum(axis=1)
     found = {
@@ -123,51 +92,75 @@ def _f1(counts: Any) -> Floats:
     return _ratio(2 * right, counts.sum(axis=-1) + counts.sum(axis=-2))
 
 
-def _auc(counts: Floats) -> Floats:
-    """From each class's counts at each score, lowest score first. A tie is half right."""
-    negatives, positives = counts[..., 0], counts[..., 1]
-    beaten = (positives * (negatives.cumsum(axis=1) - negatives / 2)).sum(axis=1)
+def _ranks(answers: Answers) -> Tally:
+    """Each class's count at each rank, fold after fold. Tied answers share their middle rank."""
+    margins, n = answers.scores[:, 1] - answers.scores[:, 0], len(answers)
+    ranks, starts = np.empty(n, np.intp), [0]
+    for fold in np.unique(answers.fold):
+        rows = answers.fold == fold
+        _, level, tied = np.unique(margins[rows], return_inverse=True, return_counts=True)
+        ranks[rows] = starts[-1] + (tied.cumsum() - tied // 2 - 1)[level]
+        starts.append(starts[-1] + len(level))
+
+    def score(totals: Floats) -> Scores:
+        by_fold = [_auc(totals[:, a:b], totals[:, n + a : n + b]) for a, b in pairwise(starts)]
+        return {"auc": _mean_of_defined(np.transpose(by_fold))}
+
+    return Tally(_by_author(answers, answers.truth * n + ranks, 2 * n), score)
+
+
+def _auc(negatives: Floats, positives: Floats) -> Floats:
+    """From each class's counts at each rank, lowest first. A tie is half right."""
+    beaten = np.einsum("ij,ij->i", positives, negatives.cumsum(axis=1) - negatives / 2)
     pairs = positives.sum(axis=1) * negatives.sum(axis=1)
     return np.where(pairs > 0, _ratio(beaten, pairs), np.nan)
 
 
-def _confusions(answers: Answers) -> Any:
-    k = answers.n_classes
-    return _by_author(answers, answers.truth * k + answers.predicted, k * k)
+def _errors(answers: Answers) -> Tally:
+    return _average(answers, "mae", np.abs(answers.predicted - answers.truth))
 
 
-def _ranks(answers: Answers) -> Any:
-    levels, rank = np.unique(answers.scores[:, 1] - answers.scores[:, 0], return_inverse=True)
-    return _by_author(answers, rank * 2 + answers.truth, len(levels) * 2)
+def _coverage(answers: Answers) -> list[Tally]:
+    if not answers.scores.size:
+        return []
+    low, _, high = answers.scores.T
+    inside = (low <= answers.truth) & (answers.truth <= high)
+    return [_average(answers, "coverage", inside), _average(answers, "width", high - low)]
 
 
-def _by_author(answers: Answers, cells: Indexes, n_cells: int) -> Any:
-    """How many of each author's answers fall in each cell."""
+def _average(answers: Answers, name: str, values: Any) -> Tally:
+    sums = _by_author(answers, np.array([[0], [1]]), 2, np.array([values, np.ones(len(answers))]))
+    return Tally(sums, lambda totals: {name: totals[:, 0] / totals[:, 1]})
+
+
+def _moments(answers: Answers) -> Tally:
+    """The sums behind Pearson's r, in each fold. A model that always says the same scores 0."""
+    x, y = answers.truth, answers.predicted
+    folds, fold = np.unique(answers.fold, return_inverse=True)
+    values = np.array([np.ones(len(x)), x, y, x * x, y * y, x * y])
+    cells = np.arange(len(values))[:, None] * len(folds) + fold
+
+    def score(totals: Floats) -> Scores:
+        count, *sums = totals.reshape(len(totals), len(values), -1).swapaxes(0, 1)
+        x, y, xx, yy, xy = (_ratio(total, count) for total in sums)
+        true, said = xx - x * x, yy - y * y
+        r = _ratio((xy - x * y) * (said > _NO_VARIANCE), np.sqrt(np.abs(true * said)))
+        return {"pearson": _mean_of_defined(np.where(true > _NO_VARIANCE, r, np.nan))}
+
+    return Tally(_by_author(answers, cells, len(values) * len(folds), values), score)
+
+
+def _by_author(answers: Answers, cells: Indexes, n_cells: int, values: Any = 1.0) -> Any:
+    """The sum of each author's `values` in each cell."""
     authors, rows = np.unique(answers.author, return_inverse=True)
-    return sparse.csc_array((np.ones(len(rows)), (rows, cells)), shape=(len(authors), n_cells))
+    values, rows, cells = (array.ravel() for array in np.broadcast_arrays(values, rows, cells))
+    return sparse.csc_array((values, (rows, cells)), shape=(len(authors), n_cells))
 
 
-def _n_authors(answers: Answers) -> int:
-    return len(np.unique(answers.author))
-
-
-def _batches() -> range:
-    return range(RESAMPLES // _AT_ONCE)
-
-
-def _gather(batches: Iterator[dict[str, Floats]]) -> dict[str, Floats]:
-    parts = list(batches)
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+def _mean_of_defined(by_fold: Floats) -> Floats:
+    defined = (~np.isnan(by_fold)).sum(axis=1)
+    return np.where(defined > 0, _ratio(np.nansum(by_fold, axis=1), defined), np.nan)
 
 
 def _ratio(part: Any, whole: Any) -> Floats:
     return np.asarray(part / np.where(whole > 0, whole, 1))
-
-
-def _interval(values: Floats) -> list[float]:
-    return [float(end) for end in np.nanpercentile(values, [2.5, 97.5])]
-
-
-def _p_value(observed: Floats, by_chance: Floats) -> float:
-    as_large = np.abs(by_chance) >= np.abs(observed) - 1e-12
-    return float((as_large.sum() + 1) / (len(by_chance) + 1))

@@ -1,16 +1,27 @@
 """`profile eval --paper`: a paper's experiment, on the corpus in the database."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from corpus.database import Database
 from corpus.errors import CorpusError
 from corpus.selection import Selection
+from corpus.tasks import AGE, IRONY
 
-from .design import CV, DEFAULT_DESIGN, Design
-from .planning import task_of
+from .dataset import chosen_task
+from .design import DEFAULT_DESIGN, Design
+from .estimators import Models, by_name
 from .report import Evaluation
-from .run import conclude
+
+_NOT_IN_THE_PAPERS = {
+    "train_sources": "--train",
+    "test_sources": "--test",
+    "splits_from": "--splits-from",
+    "recalibrate": "--recalibrate",
+    "balance": "--balance",
+    "curve": "--curve",
+    "by": "--by",
+}
 
 
 def evaluate_paper(
@@ -18,28 +29,28 @@ def evaluate_paper(
     selection: Selection,
     design: Design = DEFAULT_DESIGN,
     *,
-    models: Sequence[str] = (),
+    models: Models = (),
     encoder: str | None = None,
+    probabilities: bool = False,
 ) -> Evaluation:
     """The tables of the age paper or the irony paper. `models` are added to the paper's own.
 
     print(evaluate_paper(db, Selection(task="irony", sources=("pan",))))
     """
-    if design.train_sources or design.test_sources or design.recalibrate:
+    from . import age_paper, irony_paper
+
+    if given := [option for name, option in _NOT_IN_THE_PAPERS.items() if getattr(design, name)]:
         raise CorpusError(
-            "--paper has its own method. Leave out --train, --test and --recalibrate, and name "
-            "the corpus with --source."
+            f"--paper has its own method, on the corpus that --source names. Leave out "
+            f"{' and '.join(given)}."
         )
     design.check(selection)
-    selection = replace(selection, task=task_of(db, selection, design), keep_stated_ages=True)
-    if selection.task == "age" and not (design.split or design.sets_folds):
-        from .age_paper import replicate
-    elif selection.task == "irony" and design.splits("irony") == [CV]:
-        from .irony_paper import replicate
-    else:
-        raise CorpusError(
-            "--paper is for --task age, on its own splits, or --task irony, by cross-validation. "
-            "Name one of them, and leave out --split."
-        )
-    results, tables, notes = replicate(db, selection, design, models, encoder)
-    return replace(conclude(results, selection, design, encoder, notes), paper_tables=tables)
+    papers: dict[str, Callable[..., Evaluation]] = {
+        AGE.name: age_paper.replicate,
+        IRONY.name: irony_paper.replicate,
+    }
+    task = chosen_task(db, selection, design)
+    if task.name not in papers:
+        raise CorpusError("--paper is for --task age or --task irony. Name one of them.")
+    selection = replace(selection, task=task.name, keep_stated_ages=True)
+    return papers[task.name](db, selection, design, by_name(models), encoder, probabilities)

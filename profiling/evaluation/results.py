@@ -1,7 +1,7 @@
 """One model's result in one experiment."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from statistics import fmean, stdev
 from typing import Any
 
@@ -10,13 +10,31 @@ import numpy as np
 from . import metrics
 from .answers import Answers
 from .experiment import Experiment
+from .resampling import Comparison
 
-BASELINES = ("majority", "topic-only", "habits", "ngram-svm")
+TEXTLESS = ("majority", "topic-only")
+BASELINES = (*TEXTLESS, "habits", "ngram-svm")
+# The scores that are tested against a baseline, each with the sign of an improvement.
+COMPARED = {"accuracy": 1, "macro_f1": 1, "auc": 1, "mae": -1, "pearson": 1}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """A model's scores on one group of test documents, or at one point of a curve."""
+
+    value: str | int
+    n_test: int
+    scores: dict[str, float]
+    intervals: dict[str, list[float]]
+
+    def as_json(self, name: str) -> dict[str, Any]:
+        sizes = {name: self.value, "value": self.value, "n_test": self.n_test}
+        return sizes | self.scores | {"intervals": self.intervals}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """Scores over the answers of all folds together; `folds` has each fold's own."""
+    """Scores over the answers of all folds; `folds` has each fold's own."""
 
     model: str
     scores: dict[str, float]
@@ -26,6 +44,12 @@ class Result:
     experiment: Experiment = field(repr=False)
     answers: Answers = field(repr=False)
     details: Mapping[str, str] = field(default_factory=dict)  # tell apart results of one split
+    by: Mapping[str, list[Part]] = field(default_factory=dict)  # for each field
+    curves: Mapping[str, list[Part]] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return ", ".join([self.experiment.task.name, self.experiment.split, *self.details.values()])
 
     @property
     def n_train(self) -> int:
@@ -33,9 +57,12 @@ class Result:
         return round(fmean(fold["n_train"] for fold in self.folds))
 
     @property
+    def n_train_authors(self) -> int:
+        return round(fmean(fold["n_train_authors"] for fold in self.folds))
+
+    @property
     def n_test(self) -> int:
-        """Documents tested, however many times each."""
-        return len(np.unique(self.answers.document))
+        return self.answers.n_documents
 
     @property
     def spread(self) -> dict[str, dict[str, float]]:
@@ -49,50 +76,65 @@ class Result:
 
     @property
     def per_class(self) -> dict[str, dict[str, float]]:
-        return metrics.per_class(self.answers, self.experiment.classes)
+        classes = self.experiment.classes
+        return metrics.per_class(self.answers, classes) if classes else {}
+
+    @property
+    def test_majority(self) -> dict[str, Any] | None:
+        """What always answering the test set's commonest class scores, if training has another."""
+        experiment, truth = self.experiment, self.answers.truth
+        if experiment.is_numeric:
+            return None
+        counts, labels = np.bincount(truth, minlength=len(experiment.classes)), experiment.labels
+        taught = (np.bincount(labels[fold.train]).argmax() for fold in experiment.folds)
+        if all(counts[code] == counts.max() for code in taught):
+            return None
+        always = np.full(len(truth), counts.argmax())
+        answers = replace(self.answers, predicted=always)
+        scores = metrics.scores(answers, experiment.task.kind)
+        scores.pop("auc", None)
+        return {"class": experiment.classes[counts.argmax()], **scores}
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "task": self.experiment.task,
+        found = {
+            "task": self.experiment.task.name,
             "split": self.experiment.split,
             **self.details,
             "model": self.model,
             "n_train": self.n_train,
             "n_test": self.n_test,
+            "n_train_authors": self.n_train_authors,
+            "n_test_authors": self.answers.n_authors,
             **self.scores,
             "intervals": self.intervals,
             "versus_baseline": self.versus_baseline,
             "spread": self.spread,
-            "classes": list(self.experiment.classes),
-            "per_class": self.per_class,
-            "confusion": metrics.confusion(self.answers).tolist(),
-            "folds": self.folds,
         }
+        if classes := self.experiment.classes:
+            found |= {
+                "test_majority": self.test_majority,
+                "classes": list(classes),
+                "per_class": self.per_class,
+                "confusion": metrics.confusion(self.answers).tolist(),
+            }
+        for key, by_name in (("by", self.by), ("curves", self.curves)):
+            if by_name:
+                found[key] = {n: [part.as_json(n) for part in some] for n, some in by_name.items()}
+        return found | {"folds": self.folds}
 
 
 def summarise(
     experiment: Experiment, by_model: Mapping[str, Answers], **details: str
 ) -> list[Result]:
-    """Score each model, and test it against the baseline with the best macro-F1."""
-    ordered = experiment.task == "age" and len(experiment.classes) > 2
-    scores = {name: metrics.scores(answers, ordered=ordered) for name, answers in by_model.items()}
-    baselines = [name for name in by_model if name in BASELINES]
-    best = max(baselines, key=lambda name: scores[name]["macro_f1"], default=None)
-
-    def versus(name: str) -> dict[str, Any] | None:
-        if best is None or name == best:
-            return None
-        return {"model": best} | metrics.compare(
-            by_model[name], by_model[best], seed=experiment.seed
-        )
-
+    """Score each model, and test each score against the baseline that is best at it."""
+    comparison = Comparison(by_model, experiment.task.kind, experiment.seed)
     return [
         Result(
             model=name,
-            scores=scores[name],
-            intervals=metrics.intervals(answers, ordered=ordered, seed=experiment.seed),
-            folds=_by_fold(experiment, answers, ordered),
-            versus_baseline=versus(name),
+            scores=comparison.scores[name],
+            intervals=comparison.intervals(name),
+            folds=_by_fold(experiment, answers),
+            versus_baseline=_versus_baseline(comparison, name),
             experiment=experiment,
             answers=answers,
             details=details,
@@ -101,18 +143,59 @@ def summarise(
     ]
 
 
+def parts(
+    experiment: Experiment, by_model: Mapping[str, Answers], value: str | int, rows: Collection[int]
+) -> dict[str, Part]:
+    """Each model's scores on the test documents among `rows`."""
+    some = {name: a[np.isin(a.document, list(rows))] for name, a in by_model.items()}
+    comparison = Comparison(some, experiment.task.kind, experiment.seed)
+    return {
+        name: Part(
+            value=value,
+            n_test=answers.n_documents,
+            scores=comparison.scores[name],
+            intervals=comparison.intervals(name),
+        )
+        for name, answers in some.items()
+    }
+
+
 def by_experiment(results: Sequence[Result]) -> list[list[Result]]:
     """The results that stand side by side in one table."""
-    groups: dict[tuple[str, ...], list[Result]] = {}
+    groups: dict[Experiment, list[Result]] = {}
     for result in results:
-        groups.setdefault((result.experiment.split, *result.details.values()), []).append(result)
+        groups.setdefault(result.experiment, []).append(result)
     return list(groups.values())
 
 
-def _by_fold(experiment: Experiment, answers: Answers, ordered: bool) -> list[dict[str, Any]]:
-    parts = (answers[answers.fold == number] for number in range(len(experiment.folds)))
+def _versus_baseline(comparison: Comparison, model: str) -> dict[str, Any] | None:
+    """None without a baseline to compare with, and for a baseline that is best at everything."""
+    scores = comparison.scores
+    baselines = [name for name in scores if name in BASELINES]
+
+    def best(score: str, among: Sequence[str]) -> str:
+        return max(among, key=lambda name: COMPARED[score] * scores[name][score])
+
+    compared = [score for score in COMPARED if score in scores[model]]
+    if not baselines or all(best(score, baselines) == model for score in compared):
+        return None
+    rivals = {score: best(score, [n for n in baselines if n != model]) for score in compared}
+    found = {}
+    for rival in set(rivals.values()):
+        names = [score for score in compared if rivals[score] == rival]
+        found |= comparison.differences(model, rival, names)
+    by_score = {score: {"model": rivals[score]} | found[score] for score in compared}
+    return {"model": rivals.get("macro_f1") or rivals["mae"]} | by_score
+
+
+def _by_fold(experiment: Experiment, answers: Answers) -> list[dict[str, Any]]:
     return [
-        {"name": fold.name, "n_train": len(fold.train), "n_test": len(part)}
-        | metrics.scores(part, ordered=ordered)
-        for fold, part in zip(experiment.folds, parts, strict=True)
+        {
+            "name": fold.name,
+            "n_train": len(fold.train),
+            "n_train_authors": len(np.unique(experiment.authors[fold.train])),
+            "n_test": len(fold.test),
+        }
+        | metrics.scores(answers[answers.fold == number], experiment.task.kind)
+        for number, fold in enumerate(experiment.folds)
     ]

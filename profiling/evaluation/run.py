@@ -1,125 +1,170 @@
 """`profile eval`: every model in every experiment."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
 
 from corpus.database import Database
 from corpus.selection import Selection
+from corpus.tasks import Kind, Task
 from corpus.text.parsing import require_model
 
 from ..features.language import main_language
-from ..models import model_class
+from ..models import make_model
+from . import notes
 from .answers import Answers
-from .design import DEFAULT_DESIGN, Design
+from .curves import Variant, variants
+from .dataset import Dataset
+from .design import DEFAULT_DESIGN, FOLDS, Design
+from .estimators import Model, Models, by_name
 from .experiment import Experiment
-from .folds import recalibrated, run_folds
-from .planning import plan
+from .fields import AGE_BAND, in_order, values_of
+from .folds import recalibrated, run_together
+from .planning import experiments_on, load
 from .report import Evaluation
-from .results import Result, summarise
+from .results import BASELINES, TEXTLESS, Part, Result, parts, summarise
 
 PARSING_MODELS = ("lexicon", "syntax", "all")
 
-_DEFAULT_MODELS = {
-    "age": ("majority", "topic-only", "ngram-svm", "stack"),
-    "gender": ("majority", "topic-only", "ngram-svm", "stack"),
-    "topic": ("majority", "ngram-svm", "stack"),
-    "irony": ("majority", "habits", "ngram-svm", "stack"),
-}
-_FEW_AUTHORS = 30
+_UNKNOWN = "unknown"
 
 
 def evaluate(
-    db: Database,
+    db: Database | None,
     selection: Selection,
     design: Design = DEFAULT_DESIGN,
     *,
-    models: Sequence[str] = (),
+    models: Models = (),
     encoder: str | None = None,
+    probabilities: bool = False,
 ) -> Evaluation:
     """Train and test `models`: by default the task's baselines and `stack`.
 
-    found = evaluate(db, Selection(task="age"), Design(split="cv"), models=["ngram-svm"])
-    found.results[0].scores["macro_f1"]
+    A model is one of our names, or a scikit-learn estimator over strings under a name of yours.
+    `probabilities` calibrates every model of ours, which takes three more fits for some. `db` may
+    be None where `design.splits_from` is someone else's release.
+
+        mine = make_pipeline(TfidfVectorizer(), LogisticRegression())
+        found = evaluate(db, Selection(task="age"), models={"mine": mine, "stack": "stack"})
+        found.results[0].scores["macro_f1"]
     """
-    experiments, notes = plan(db, selection, design)
-    models = list(dict.fromkeys(models or _DEFAULT_MODELS[experiments[0].task]))
-    check_models(models, experiments)
-    answers = {
-        (experiment.split, name): answer(experiment, name, design, encoder)
-        for name in models
-        for experiment in experiments
-    }
-    results = [
-        result
-        for experiment in experiments
-        for result in summarise(experiment, {n: answers[experiment.split, n] for n in models})
-    ]
-    return conclude(results, selection, design, encoder, notes)
+    named = by_name(models)
+    dataset = load(db, selection, design)
+    experiments, said = experiments_on(dataset, design)
+    named = named or by_name(_default_models(dataset.task))
+    check_models(named.values(), experiments)
+    by = dict.fromkeys([*design.by, *([AGE_BAND] if experiments[0].is_numeric else [])])
+    groups = {(e, field): _groups(e, field) for e in experiments for field in by}
+    curves = {(e, curve): variants(e, curve) for e in experiments for curve in design.curve}
+    varied = [variant.experiment for some in curves.values() for variant in some]
+    everyone = _comparators(named, dataset.task) | named
+    answers = answer_all([*experiments, *varied], everyone, design, encoder, probabilities)
+    results = []
+    for experiment in experiments:
+        of_groups = {field: _parts(groups[experiment, field], answers) for field in by}
+        of_curves = {curve: _parts(curves[experiment, curve], answers) for curve in design.curve}
+        results += [
+            replace(
+                result,
+                by={field: found[result.model] for field, found in of_groups.items()},
+                curves={curve: found[result.model] for curve, found in of_curves.items()},
+            )
+            for result in summarise(experiment, answers[experiment])
+            if result.model in named
+        ]
+    return conclude(results, dataset, design, encoder, said)
 
 
-def check_models(models: Sequence[str], experiments: Sequence[Experiment]) -> None:
+def check_models(models: Iterable[Model], experiments: Sequence[Experiment]) -> None:
     """Refuse an unknown model or a missing parser before any model is trained."""
-    for name in models:
-        model_class(name)
+    for name in (model for model in models if isinstance(model, str)):
+        make_model(name, experiments[0].task.name)
         if name in PARSING_MODELS:
             require_model(main_language(experiments[0].documents))
 
 
-def answer(experiment: Experiment, name: str, design: Design, encoder: str | None) -> Answers:
-    answers = run_folds(experiment, name, encoder)
-    return recalibrated(answers, experiment.seed) if design.recalibrate else answers
+def answer_all(
+    experiments: Iterable[Experiment],
+    models: Mapping[str, Model],
+    design: Design,
+    encoder: str | None,
+    probabilities: bool = False,
+) -> dict[Experiment, dict[str, Answers]]:
+    """Each model's answers in each experiment. One model's features are in memory at a time."""
+    on_batch = defaultdict(list)
+    for experiment in dict.fromkeys(experiments):
+        on_batch[experiment.batch].append(experiment)
+    found: dict[Experiment, dict[str, Answers]] = defaultdict(dict)
+    for some in on_batch.values():
+        for name, model in models.items():
+            replies = run_together(some, model, encoder, probabilities=probabilities)
+            for experiment, answers in zip(some, replies, strict=True):
+                decided = recalibrated(answers, experiment.seed) if design.recalibrate else answers
+                found[experiment][name] = decided
+    return found
 
 
 def conclude(
     results: list[Result],
-    selection: Selection,
+    dataset: Dataset,
     design: Design,
     encoder: str | None,
-    notes: Sequence[str],
+    said: Sequence[str],
 ) -> Evaluation:
     """The results with all that is needed to read and repeat them."""
-    experiment = results[0].experiment
-    sources = () if design.train_sources else sorted({d.source for d in experiment.documents})
-    selection = replace(selection, task=experiment.task, sources=tuple(sources))
+    selection = (
+        replace(dataset.selection, sources=()) if design.train_sources else dataset.selection
+    )
     settings: dict[str, Any] = asdict(selection) | asdict(design)
     settings |= {
+        "folds": design.folds or FOLDS,
+        "repeats": design.repeats or 1,
         "splits_from": design.splits_from and str(design.splits_from),
         "encoder": encoder,
+        "topics_decided_by": dataset.topics,
         "forumcorpus": version("forumcorpus"),
     }
-    said = [*_setting_notes(selection, design), *notes, *_data_notes(results)]
-    return Evaluation(results=results, settings=settings, notes=list(dict.fromkeys(said)))
+    said = [
+        *notes.on_settings(results[0], selection, design),
+        *notes.on_topics(dataset.task, dataset.topics),
+        *said,
+        *notes.on_data(results),
+    ]
+    return Evaluation(
+        results=results, settings=settings, notes=list(dict.fromkeys(said)), strata=dataset.strata
+    )
 
 
-def _setting_notes(selection: Selection, design: Design) -> Iterator[str]:
-    if selection.sources:
-        yield f"The documents are from {', '.join(selection.sources)}."
-    if selection.keep_stated_ages:
-        yield 'Stated ages ("ho 25 anni") were kept: they can give an age away.'
-    elif selection.task == "age":
-        yield 'Stated ages ("ho 25 anni") were masked; --keep-stated-ages keeps them.'
-    if selection.keep_duplicates:
-        yield "Repeated posts were kept, so the scores may be too high."
-    if not design.placeholders:
-        yield "Placeholders such as [URL] and #USER# were removed from the text."
-    if design.recalibrate:
-        yield "Each decision was recalibrated on the answers for other test authors."
+def _default_models(task: Task) -> list[str]:
+    shortcut = ["habits"] if task.scored_class else ["topic-only"] if task.across_topics else []
+    return ["majority", *shortcut, *([] if task.kind is Kind.NUMBER else ["ngram-svm"]), "stack"]
 
 
-def _data_notes(results: Sequence[Result]) -> Iterator[str]:
-    for result in results:
-        experiment = result.experiment
-        if result.model == "topic-only" and not any(d.topic for d in experiment.documents):
-            yield "No document has a topic, so topic-only equals majority. Run `corpus tag-topics`."
-        if len(set(result.answers.author)) < _FEW_AUTHORS:
-            yield (
-                f"Some {experiment.split} scores rest on fewer than {_FEW_AUTHORS} authors: "
-                "even their intervals are rough."
-            )
-        for fold in experiment.folds:
-            untrained = set(experiment.labels[fold.test]) - set(experiment.labels[fold.train])
-            if untrained:
-                names = ", ".join(experiment.classes[code] for code in sorted(untrained))
-                yield f"Training had no author of {names} ({fold.name}): those count as errors."
+def _comparators(named: Mapping[str, Model], task: Task) -> dict[str, Model]:
+    """Baselines that cost nothing, for an estimator of the user's that has none beside it."""
+    if named.keys() & BASELINES or all(isinstance(model, str) for model in named.values()):
+        return {}
+    return {name: name for name in _default_models(task) if name in TEXTLESS}
+
+
+def _groups(experiment: Experiment, field: str) -> list[Variant]:
+    """The experiment's test rows, by their value of `field`."""
+    tested = experiment.tested
+    values = values_of([experiment.documents[row] for row in tested], field)
+    rows = defaultdict(list)
+    for row, value in zip(tested, values, strict=True):
+        rows[value or _UNKNOWN].append(row)
+    return [Variant(experiment, {value: rows[value] for value in in_order(rows)})]
+
+
+def _parts(
+    some: Collection[Variant], answers: Mapping[Experiment, Mapping[str, Answers]]
+) -> dict[str, list[Part]]:
+    by_model = defaultdict(list)
+    for experiment, points in some:
+        for value, rows in points.items():
+            for name, part in parts(experiment, answers[experiment], value, rows).items():
+                by_model[name].append(part)
+    return by_model

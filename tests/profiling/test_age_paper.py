@@ -69,13 +69,14 @@ def test_paper_gives_both_tables_and_both_figures(italian, db, tmp_path):
     for table, topics in ((inside, "cars films gaming"), (outside, "music pets sport")):
         assert [row[:2] for row in table["rows"]] == [
             [classes, topic]
-            for classes in ("5-class", "2-class")
+            for classes in ("3-class", "2-class")
             for topic in [*topics.split(), "together"]
         ]
     assert inside["rows"][3][2:4] == [21, 6]
     _, _, trained, tested, majority, lexicon, _, _ = outside["rows"][3]
     assert (trained, tested) == (27, 27) and majority < 0.2 and lexicon > 0.6
     assert [np.sum([row[1:] for row in t["rows"]]) for t in (first, second)] == [6, 27]
+    assert any("only 20-29, 40-49, 60-69" in note for note in found["notes"])
     assert any("were kept" in note for note in found["notes"])
 
 
@@ -96,7 +97,7 @@ def test_a_trained_paper_model_explains_and_predicts(italian, db, tmp_path):
 
 def test_a_missing_parser_gives_the_install_line_before_any_training(db, tmp_path, monkeypatch):
     monkeypatch.setitem(parsing.SPACY_MODELS, "it", "it_not_installed")
-    monkeypatch.setattr("author_profiling.evaluation.run.run_folds", None)
+    monkeypatch.setattr("author_profiling.evaluation.run.run_together", None)
     add(db, tmp_path, aged_rows(36))
     for options in (["--paper"], ["--model", "majority", "--model", "syntax"]):
         assert "python -m spacy download it_not_installed" in refusal("eval", "--db", db, *options)

@@ -1,0 +1,89 @@
+"""The documents of an evaluation, and what is settled about their sides."""
+
+import logging
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from corpus.database import Database
+from corpus.documents import DocumentSet, Mode, task_of
+from corpus.errors import CorpusError
+from corpus.selection import Document, Selection
+from corpus.splits import Earlier, Split, given_split
+from corpus.tasks import Task
+from corpus.topics import topic_decisions
+
+from .balancing import Stratum, balance
+from .design import Design
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dataset:
+    task: Task
+    selection: Selection  # as it applied, with its defaults settled
+    documents: Sequence[Document]
+    splits: Sequence[str]
+    sides: Split | None = None  # given by sources or by a release, and not ours to draw
+    earlier: Earlier | None = None
+    topics: Mapping[str, Mapping[str, int]]  # each one's forums, by who decided their topic
+    strata: Sequence[Stratum] = ()
+    notes: Sequence[str] = ()
+
+    def balanced(self, fields: Sequence[str]) -> "Dataset":
+        everything = {"": list(range(len(self.documents)))}
+        sides = {n: rows for n, rows in self.sides.sides.items() if rows} if self.sides else None
+        kept, strata = balance(
+            self.documents, (sides or everything).items(), self.task, fields, self.selection.seed
+        )
+        moved = {row: place for place, row in enumerate(sorted(kept))}
+        left = {n: [moved[r] for r in rows if r in moved] for n, rows in (sides or {}).items()}
+        note = f"--balance kept {len(kept):,} of {len(self.documents):,} documents."
+        return replace(
+            self,
+            documents=[self.documents[row] for row in moved],
+            sides=self.sides and replace(self.sides, **left),  # type: ignore[arg-type]
+            strata=strata,
+            notes=[*self.notes, note],
+        )
+
+
+def from_database(db: Database, selection: Selection, design: Design) -> Dataset:
+    task = chosen_task(db, selection, design)
+    named = (*selection.sources, *design.train_sources, *design.test_sources)
+    selection = replace(selection, task=task.name, sources=named)
+    mode = Mode.GIVEN_SIDES if design.train_sources else Mode.SPLIT
+    with DocumentSet(db, selection, mode, design.test_sources) as drawn:
+        documents, applied = list(drawn.documents()), drawn.scope.applied
+    _check_sources(documents, named, task)
+    decisions = topic_decisions(db, applied.sources, (document.topic for document in documents))
+    if warning := decisions.warning():
+        logger.warning(warning)
+    return Dataset(
+        task=task,
+        topics=decisions.summary(),
+        selection=replace(applied, age_classes=selection.age_classes or applied.age_classes),
+        documents=documents,
+        splits=design.splits(task),
+        sides=given_split(documents, design.test_sources) if design.train_sources else None,
+    )
+
+
+def chosen_task(db: Database, selection: Selection, design: Design) -> Task:
+    """The task named, else the first that the training sources have labels for."""
+    if task := task_of(db, replace(selection, sources=design.train_sources or selection.sources)):
+        return task
+    raise CorpusError(
+        "These posts have no labels to learn. Import a file with an age, gender, topic or irony "
+        "column or with --label, run `corpus tag-topics`, or label posts with "
+        "`corpus label sample`."
+    )
+
+
+def _check_sources(documents: Collection[Document], named: Collection[str], task: Task) -> None:
+    if idle := set(named) - {document.source for document in documents}:
+        raise CorpusError(
+            f"The source {min(idle)!r} gives no document here: it needs text of its own and "
+            f"{task.name} labels. Sources that are used together need the same language (or "
+            "--lang all), and labels all on authors or all on posts. Leave it out."
+        )

@@ -1,0 +1,74 @@
+"""What a reader of the scores must be told."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from corpus.selection import Selection
+from corpus.tasks import AGE, TOPIC, Task
+
+from .design import Design
+from .results import Result, by_experiment
+
+_FEW_AUTHORS = 30
+
+
+def on_settings(result: Result, selection: Selection, design: Design) -> Iterator[str]:
+    if selection.sources:
+        yield f"The documents are from {', '.join(selection.sources)}."
+    if selection.keep_stated_ages:
+        yield 'Stated ages ("ho 25 anni") were kept: they can give an age away.'
+    elif result.experiment.task.column == AGE.column:
+        yield 'Stated ages ("ho 25 anni") were masked; --keep-stated-ages keeps them.'
+    if selection.keep_duplicates:
+        yield "Repeated posts were kept, so the scores may be too high."
+    if not design.placeholders:
+        yield "Placeholders such as [URL] and #USER# were removed from the text."
+    if design.recalibrate:
+        yield (
+            "Each decision was recalibrated on the answers for other test authors, so the scores "
+            "assume that the test set's class shares are known."
+        )
+
+
+def on_topics(task: Task, topics: Mapping[str, Mapping[str, int]]) -> Iterator[str]:
+    if not (guessed := [topic for topic, forums in topics.items() if forums["model"]]):
+        return
+    doubtful = [topic for topic in guessed if topics[topic]["doubtful"]]
+    consequence = (
+        "so these scores measure agreement with the tagger's guesses, and not with the truth"
+        if task.column == TOPIC.column
+        else "and splits by topic and topic-only rest on its guesses"
+    )
+    yield (
+        f"A model chose the topic of forums under {', '.join(guessed)}, {consequence}. "
+        + (f"Some under {', '.join(doubtful)} are doubtful. " if doubtful else "")
+        + "Check them with `corpus tag-topics --review topics.csv`."
+    )
+
+
+def on_data(results: Sequence[Result]) -> Iterator[str]:
+    for group in by_experiment(results):
+        first, experiment = group[0], group[0].experiment
+        if any(document.purpose for document in experiment.documents):
+            yield (
+                "Of the posts from label sheets, only the random part is tested. "
+                "The part chosen by score, and any other source, only trains."
+            )
+        has_topics = any(document.topic for document in experiment.documents)
+        if not has_topics and any(result.model == "topic-only" for result in group):
+            yield "No document has a topic, so topic-only equals majority. Run `corpus tag-topics`."
+        if first.answers.n_authors < _FEW_AUTHORS:
+            yield (
+                f"Some {experiment.split} scores rest on fewer than {_FEW_AUTHORS} authors: "
+                "even their intervals are rough."
+            )
+        always = first.test_majority
+        if always and all(always["accuracy"] > result.scores["accuracy"] for result in group):
+            yield (
+                f"Always answering {always['class']}, the test set's commonest class, has an "
+                f"accuracy of {always['accuracy']:.3f} ({first.title}), above every model's."
+            )
+        for fold in experiment.folds if experiment.classes else ():
+            untrained = set(experiment.labels[fold.test]) - set(experiment.labels[fold.train])
+            if untrained:
+                names = ", ".join(experiment.classes[code] for code in sorted(untrained))
+                yield f"Training had no author of {names} ({fold.name}): those count as errors."

@@ -1,0 +1,144 @@
+"""`--splits-from`: an export's own sides, for its publisher and for its readers."""
+
+from dataclasses import fields, replace
+from pathlib import Path
+
+from sqlalchemy import select
+
+from corpus.ages import AgeRange, age_classes
+from corpus.database import Database
+from corpus.database.schema import authors
+from corpus.database.sources import choose_sources
+from corpus.errors import CorpusError
+from corpus.exporting.manifest import Manifest, checksum, fingerprint, read_earlier
+from corpus.exporting.writers import FORMATS
+from corpus.selection import Document, Selection
+from corpus.splits import Split
+from corpus.splits.outline import rebuild
+from corpus.tasks import Facts, Task, task_named
+
+from .dataset import Dataset, from_database
+from .design import IN_DOMAIN, OUT_DOMAIN, Design
+
+_TOKENS_ONLY = ("conllu", "vertical")
+_UNSET = Selection()
+
+
+def from_release(db: Database | None, path: Path, selection: Selection, design: Design) -> Dataset:
+    """The database that made the export draws its documents again, since it may have grown or
+    forgotten people. Anyone else reads them from the export's files, as they were written.
+    """
+    manifest = Manifest.load(path)
+    if manifest.split not in (IN_DOMAIN, OUT_DOMAIN):
+        raise CorpusError(f"{path} has no sides. Import the export, and leave out --splits-from.")
+    if design.split not in (None, manifest.split):
+        raise CorpusError(f"{path} was made with --split {manifest.split}. Leave out --split.")
+    published = _published(manifest)
+    given = {
+        field.name: getattr(selection, field.name)
+        for field in fields(Selection)
+        if getattr(selection, field.name) != getattr(_UNSET, field.name)
+    }
+    if db and manifest.database == fingerprint(db):
+        dataset = from_database(db, replace(published, **given), design)
+        earlier = read_earlier(db, path, manifest.split)
+        return replace(dataset, splits=[manifest.split], earlier=earlier)
+    _check_options(db, selection, manifest, set(given) - {"task", "seed"})
+    task = task_named((selection.task or str(published.task)).strip().lower())
+    folder = path if path.is_dir() else path.parent
+    train, test = (_side(folder, manifest, side, task) for side in ("train", "test"))
+    rows, topics = list(range(len(train) + len(test))), tuple(manifest.test_topics)
+    name = "+".join(topics) or manifest.split
+    return Dataset(
+        task=task,
+        selection=replace(published, task=task.name, seed=selection.seed or published.seed),
+        documents=[*train, *test],
+        splits=[manifest.split],
+        topics=manifest.topics,
+        sides=Split(name, rows[: len(train)], [], rows[len(train) :], topics),
+        notes=[f"The documents and sides were read from the release's files in {folder}."],
+    )
+
+
+def _published(manifest: Manifest) -> Selection:
+    """The options that the export was made with."""
+    options = {
+        f.name: manifest.options[f.name] for f in fields(Selection) if f.name in manifest.options
+    }
+    classes = options.get("age_classes") or None
+    return Selection(**options | {"sources": tuple(options["sources"]), "age_classes": classes})
+
+
+def _check_options(
+    db: Database | None, selection: Selection, manifest: Manifest, given: set[str]
+) -> None:
+    """The files cannot be drawn or masked again, so an option must say what they hold already."""
+    published = _published(manifest)
+    for name in sorted(given):
+        asked, made = getattr(selection, name), getattr(published, name)
+        if name == "sources" and db and asked != made:
+            agrees = _holds_release(db, asked, manifest)
+        elif name == "age_classes" and made:
+            own = age_classes(made, ())
+            agrees = own in (age_classes(asked, ages) for ages in (own, [AgeRange(1, 1)]))
+        else:
+            agrees = asked == made
+        if not agrees:
+            option = "--source" if name == "sources" else f"--{name.replace('_', '-')}"
+            raise CorpusError(
+                f"{option} is not as in this release, whose documents are used as they were "
+                f"published. Leave out {option}, or import the release and leave out --splits-from."
+            )
+
+
+def _holds_release(db: Database, sources: tuple[str, ...], manifest: Manifest) -> bool:
+    """Whether the sources are the release, imported: their author ids are its pseudonyms."""
+    with db.read() as connection:
+        chosen = authors.c.source_id.in_(choose_sources(connection, sources).values())
+        imported = set(connection.scalars(select(authors.c.user_id).where(chosen)))
+    return imported <= {name for names in manifest.sides.values() for name in names}
+
+
+def _side(folder: Path, manifest: Manifest, side: str, task: Task) -> list[Document]:
+    if manifest.format in _TOKENS_ONLY or manifest.format not in FORMATS or not manifest.outline:
+        raise CorpusError(
+            "This release's documents cannot be rebuilt exactly. Ask its publisher for a new "
+            "export in jsonl, csv, huggingface, pan or tag-it format. Or import its train and "
+            "test sides as two sources, and use --train and --test."
+        )
+    form = FORMATS[manifest.format]
+    place = form.place.format(side=side)
+    _check_files(folder, manifest, place)
+    try:
+        posts = ((post.author, post.text) for post in form.read(folder / place))
+        documents = list(rebuild(manifest.outline[side], posts))
+    except (ValueError, KeyError):
+        raise CorpusError(f"{place} does not fit its manifest. Download both again.") from None
+    if task.name == manifest.options["task"]:
+        return documents
+    labels = (task.label(Facts(None, d.age_class, d.gender, d.topic, {})) for d in documents)
+    labelled = [
+        replace(d, label=label) for d, label in zip(documents, labels, strict=True) if label
+    ]
+    if not labelled:
+        raise CorpusError(
+            f"This release was made for --task {manifest.options['task']}, and its sides have no "
+            f"{task.name} labels. Leave out --task, or import it and leave out --splits-from."
+        )
+    return labelled
+
+
+def _check_files(folder: Path, manifest: Manifest, place: str) -> None:
+    for name, expected in manifest.checksums.items():
+        if name != place and not name.startswith(f"{place}/"):
+            continue
+        if not (folder / name).is_file():
+            raise CorpusError(
+                f"{folder / name} is missing. The manifest is another database's, so the "
+                "release's files must lie beside it. Download the whole release."
+            )
+        if checksum(folder / name) != expected:
+            raise CorpusError(
+                f"{folder / name} has changed since it was published, so it would not give the "
+                "publisher's scores. Download it again, and do not save it from an editor."
+            )
