@@ -85,5 +85,5 @@ def _check_sources(documents: Collection[Document], named: Collection[str], task
         raise CorpusError(
             f"The source {min(idle)!r} gives no document here: it needs text of its own and "
             f"{task.name} labels. Sources that are used together need the same language (or "
-            "--lang all), and labels all on authors or all on posts. Leave it out."
+            "--lang all) and labels of one kind, all on authors or all on posts. Leave it out."
         )
