@@ -12,6 +12,7 @@ from ..database.schema import metadata
 from ..errors import CorpusError
 
 WAIT_SECONDS = 20
+_LOCK_SECONDS = 20
 
 # The planner's statistics hold sample values, such as whole posts.
 _POSTGRES_TABLES = [*metadata.tables, "pg_statistic"]
@@ -63,7 +64,7 @@ def _purge_sqlite(connection: Connection) -> None:
 def _purge_postgres(connection: Connection) -> None:
     connection.execution_options(isolation_level="AUTOCOMMIT")
     connection.detach()  # Its lock timeout must not return to the pool.
-    connection.exec_driver_sql(f"SET lock_timeout = '{max(WAIT_SECONDS * 1000, 1):.0f}ms'")
+    connection.exec_driver_sql(f"SET lock_timeout = '{_LOCK_SECONDS}s'")
     _renew_statistics(connection)
     wanted = {"since": connection.scalar(_NEW_TRANSACTION), "tables": _POSTGRES_TABLES}
 

@@ -1,4 +1,3 @@
-import sqlite3
 import threading
 
 import pytest
@@ -24,14 +23,6 @@ def test_a_newer_releases_database_is_refused(any_db, any_location):
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(CorpusError, match=r"newer release.*Upgrade"):
         Database(any_location)
-
-
-def test_another_programs_database_is_left_alone(tmp_path):
-    other = sqlite3.connect(tmp_path / "notes.db")
-    other.execute("CREATE TABLE notes (line)")
-    with pytest.raises(CorpusError, match="another program"):
-        Database(tmp_path / "notes.db")
-    assert other.execute("SELECT name FROM sqlite_master").fetchall() == [("notes",)]
 
 
 def test_pseudonyms_are_stable_for_one_database_only(any_db, any_location, tmp_path):

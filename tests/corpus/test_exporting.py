@@ -4,6 +4,7 @@ from itertools import combinations, pairwise
 from random import Random
 
 import conllu
+import pyarrow.parquet
 import pytest
 
 from corpus.checking import check_export
@@ -19,6 +20,7 @@ from corpus.selection import Selection
 from corpus.splits import SIDES, in_domain_split
 from corpus.text.parsing import require_model
 from tests.conftest import unavailable
+from tests.corpus.stored import files_under
 from tests.invented import corpus, load, people, prose, read_jsonl, write_jsonl
 
 AWKWARD = '=1+1 <3 & "così"; ]]> &amp;\n</post>\n\n\n# text = _\tdell\'auto, ada@example.org :D'
@@ -36,10 +38,6 @@ def written(db, out, selection=None, **shape):
     return out
 
 
-def files(folder):
-    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
-
-
 def sides(folder):
     return {side: read_jsonl(folder / f"{side}.jsonl") for side in SIDES}
 
@@ -55,7 +53,7 @@ def test_the_command_offers_every_format():
 @pytest.mark.parametrize("form", FORMATS)
 def test_every_format_is_repeatable_and_private_and_passes_its_check(study, tmp_path, form):
     first, second = (written(study, tmp_path / n, format=form, split="out-domain") for n in "ab")
-    assert files(first) == files(second)
+    assert files_under(first) == files_under(second)
     assert check_export(first) == []
     posts = [
         p for s in SIDES for p in FORMATS[form].read(first / FORMATS[form].place.format(side=s))
@@ -89,14 +87,45 @@ def test_an_export_holds_the_documents_and_sides_that_models_see(any_db, tmp_pat
         assert [row["text"] for row in by_post[side]] == [post for d in own for post in d.posts]
 
 
+@pytest.mark.parametrize("form", ["jsonl", "csv", "huggingface", "pan", "tag-it"])
+def test_posts_are_read_back_exactly_and_in_order(study, tmp_path, form):
+    out = written(study, tmp_path / "out", format=form, split="none")
+    posts = FORMATS[form].read(out / FORMATS[form].place.format(side="all"))
+    documents = load_documents(study, Selection())
+    assert list(posts) == [(d.author, d.topic, post) for d in documents for post in d.posts]
+
+
 def test_posts_carry_a_year_at_most_and_not_their_order(any_db, tmp_path):
     rows = [r | {"date": f"2020-03-{n + 1:02}"} for n, r in enumerate(people(1, posts=20))]
     load(any_db, tmp_path, rows)
     out = written(any_db, tmp_path / "out", split="none", unit="post")
     exported = read_jsonl(out / "all.jsonl")
     assert {(row["year"], row["age"]) for row in exported} == {(2020, 25)}
-    assert [row["text"] for row in exported] != [row["text"] for row in rows]
-    assert b"2020-03" not in b"".join(files(out).values())
+    texts = [row["text"] for row in rows]
+    places = [texts.index(row["text"]) for row in exported]
+    assert 4 < sum(one < other for one, other in pairwise(places)) < 15
+    assert b"2020-03" not in b"".join(files_under(out).values())
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_no_file_holds_an_id_a_forum_a_birth_date_or_the_key(any_db, tmp_path, form):
+    about = {"age": None, "birth_date": "1987-11-23", "date": "2020-03-25", "forum": "il-ritrovo"}
+    load(any_db, tmp_path, [row | about for row in people(6, topics=["cars"], prefix="zeta9")])
+    out = written(any_db, tmp_path / "out", format=form, unit="post")
+    everything = str(files_under(out)) + "".join(
+        str(pyarrow.parquet.read_table(path).to_pylist()) for path in out.rglob("*.parquet")
+    )
+    assert any_db.key.pseudonym("study", "", "zeta90") in everything
+    private = [
+        "zeta9",
+        "ritrovo",
+        "1987-",
+        "11-23",
+        "03-25",
+        any_db.key.secret.hex(),
+        str(tmp_path),
+    ]
+    assert [detail for detail in private if detail in everything] == []
 
 
 def test_hugging_face_loads_the_folder(study, tmp_path, monkeypatch):
@@ -177,15 +206,24 @@ def test_check_catches_a_planted_fault(study, tmp_path, plant, found):
     assert (result.exit_code, found in result.stderr) == (1, True)
 
 
-def test_the_export_fails_rather_than_write_a_leak(study, tmp_path, monkeypatch):
+@pytest.mark.parametrize("form", ["jsonl", "csv", "huggingface"])
+def test_check_names_a_file_that_was_cut_short(study, tmp_path, form):
+    out = written(study, tmp_path / "out", format=form)
+    place = FORMATS[form].place.format(side="test")
+    (out / place).write_bytes((out / place).read_bytes()[:-500])
+    assert f"{place} has changed since the export (wrong checksum)" in check_export(out)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_the_export_fails_rather_than_write_a_leak(study, tmp_path, monkeypatch, form):
     def leaky(documents, **options):
         split = in_domain_split(documents, **options)
         split.test.append(split.train[0])
         return split
 
     monkeypatch.setattr(run, "in_domain_split", leaky)
-    with pytest.raises(CorpusError, match="Nothing was written"):
-        written(study, tmp_path / "releases" / "out")
+    with pytest.raises(CorpusError, match=r"Nothing was written: 1 author.*near-duplicate"):
+        written(study, tmp_path / "releases" / "out", format=form)
     assert list((tmp_path / "releases").iterdir()) == []
 
 
@@ -231,11 +269,11 @@ def test_a_fault_midway_keeps_the_earlier_export(
     def fail(*_):
         raise fault
 
-    before = files(written(study, tmp_path / "releases" / "out").parent)
+    before = files_under(written(study, tmp_path / "releases" / "out").parent)
     monkeypatch.setattr(run, "write_statement", fail)
     result = corpus("export", "--db", study, "--out", tmp_path / "releases" / "out", "--overwrite")
     assert (result.exit_code, message in result.stderr) == (status, True)
-    assert files(tmp_path / "releases") == before
+    assert files_under(tmp_path / "releases") == before
 
 
 @pytest.mark.parametrize("name", ["README.md", "approval.txt"])
