@@ -6,10 +6,12 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
+from defusedxml import ElementTree
+
 from ...errors import CorpusError
-from ...readers import read_records
+from ...readers.files import read_lines
 from ...readers.pan import TRUTH
-from ...readers.tagit import LOOKS_LIKE_MARKUP
+from ...readers.tagit import LOOKS_LIKE_MARKUP, tagit_rows
 from ...selection import Document
 from ...tasks import EXACT_AGE, IRONIC, NOT_IRONIC
 from .base import Content, Format, WrittenPost, age_group, create, stored_labels
@@ -90,11 +92,23 @@ def _user_tag(document: Document, content: Content) -> str:
     return f"<user{_attributes(about | stored_labels(document))}>"
 
 
-def _read(path: Path) -> Iterator[WrittenPost]:
-    if path.is_dir() or path.stat().st_size:
-        for record in read_records(path):
-            yield WrittenPost(record.author or "", record.topic, record.text)
+def _read_pan(folder: Path) -> Iterator[WrittenPost]:
+    """In the order of the truth file, which is the written one. Files that it omits come last."""
+    lines = read_lines(folder / TRUTH) if (folder / TRUTH).exists() else ()
+    places = {line.partition(":::")[0]: place for place, line in enumerate(lines)}
+    for path in sorted(folder.glob("*.xml"), key=lambda p: (places.get(p.stem, len(places)), p)):
+        try:
+            root = ElementTree.parse(path).getroot()
+        except (ElementTree.ParseError, LookupError, ValueError):
+            raise CorpusError(f"{path} is not the XML file of an export.") from None
+        for post in root.iter("document"):
+            yield WrittenPost(path.stem, root.get("topic"), post.text or "")
 
 
-PAN = Format("{side}", _write_pan, _read)
-TAG_IT = Format("{side}.txt", _write_tag_it, _read)
+def _read_tag_it(path: Path) -> Iterator[WrittenPost]:
+    for _, row in tagit_rows(path):
+        yield WrittenPost(row["author"], row.get("topic") or None, row["text"].removesuffix("\n"))
+
+
+PAN = Format("{side}", _write_pan, _read_pan)
+TAG_IT = Format("{side}.txt", _write_tag_it, _read_tag_it)
