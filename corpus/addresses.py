@@ -43,11 +43,14 @@ def profile_identity(connection: Connection, url: str) -> tuple[str, str]:
             f"{url} is not a profile link. One looks like "
             "https://NAME.forumfree.it/?act=Profile&MID=123."
         )
-    crawled = connection.execute(
-        select(forums.c.address, crawl_forums.c.network).join(crawl_forums)
-    )
-    known = {site_of(forum): network for forum, network in crawled if network}
-    network = network_of(address) or known.get(site_of(address))
+    crawled = select(forums.c.address, *crawl_forums.c["former_addresses", "network"])
+    known = {
+        site_of(place): forum.network
+        for forum in connection.execute(crawled.join(crawl_forums))
+        for place in (*(forum.former_addresses or ()), forum.address)
+    }
+    # A forum that has moved keeps the network under which its authors were first stored.
+    network = known.get(site_of(address)) or network_of(address)
     if not network:
         raise CorpusError(
             f"{site_of(address)} was never crawled into this database, so its network is unknown. "

@@ -1,4 +1,4 @@
-"""The loop of a crawl: claim a few tasks, do them, and retry what failed."""
+"""The loop of a crawl: claim a few visits, make them, and retry what failed."""
 
 import asyncio
 import logging
@@ -10,31 +10,42 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 
 from corpus.database import Database, cause
 from corpus.errors import CorpusError
+from corpus.ingest.revising import erase_missing
 
 from .failures import Outage
 from .fetching.fetcher import Fetcher
 from .progress import showing_progress
 from .run import Run
 from .state import crawls
+from .state.checkpoints import Checkpoints
 from .state.lock import CrawlLock
-from .state.tasks import Stage
+from .state.visit import Stage
 from .summary import Summary, summarise
 from .targets import is_local
-from .visits import visit
+from .visits import make
+from .visits.concluding import conclude
 
 _ATTEMPTS_BETWEEN_STAGES = 2
 _FAILURES_THAT_END_RETRIES = 20
+_LEAST_PAUSE = 0.1  # seconds before retries
 _DATABASE_PATIENCE = 15 * 60
 
 logger = logging.getLogger(__name__)
 
 
 async def crawl(
-    db: Database, given: Mapping[str, Any], fetcher: Fetcher, report: Callable[[Summary], None]
+    db: Database,
+    given: Mapping[str, Any],
+    fetcher: Fetcher,
+    report: Callable[[Summary], None],
+    on_stored: Callable[[int], None] | None = None,
 ) -> None:
-    """Crawl as the `given` options ask. `report` gets a summary, even of an interrupted run."""
+    """Crawl as the `given` options ask. `report` gets a summary, even of an interrupted run.
+
+    `on_stored` hears the number of new posts after each transaction that stored some.
+    """
     with CrawlLock(db) as lock:
-        run = Run(db, given, fetcher)
+        run = Run(db, given, fetcher, on_stored)
         if fetcher.pace.delay < 1 and not all(map(is_local, run.options.addresses)):
             logger.warning("DOWNLOAD_DELAY is under 1 s, which is meant for the practice network.")
         try:
@@ -69,18 +80,25 @@ async def _work(run: Run, lock: CrawlLock) -> None:
     pace = run.reader.fetcher.pace
     with run.db.write() as connection:
         run.seed(connection)
+    checkpoints = Checkpoints(run.db)
     stage: int = Stage.LISTS
+    is_concluded = False
     while not pace.out_of_patience:
         lock.renew()
+        checkpoints.make_if_due()
         with run.db.read() as connection:
             batch = run.frontier.claim(connection, pace.at_once)
         if not batch or batch[0].stage > stage:
             if await _retry(run, _ATTEMPTS_BETWEEN_STAGES if batch else Outage.tries):
                 continue
             if not batch:
-                return
-        stage = batch[0].stage
-        visits = (visit(run, task) for task in batch)
+                if is_concluded:
+                    return
+                await conclude(run)
+                is_concluded = True
+                continue
+        stage, is_concluded = batch[0].stage, False
+        visits = (make(run, visit) for visit in batch)
         for outcome in await asyncio.gather(*visits, return_exceptions=True):
             if outcome is not None:
                 raise outcome
@@ -98,14 +116,15 @@ async def _retry(run: Run, fewer_than: int) -> bool:
         queued = run.frontier.retry(connection, fewer_than=fewer_than)
     if queued:
         run.failed_profiles.clear()
-        await asyncio.sleep(max(pace.delay, 0.1))
+        await asyncio.sleep(max(pace.delay, _LEAST_PAUSE))
     return bool(queued)
 
 
 def _close(run: Run, *, finished: bool) -> Summary:
     with run.db.write() as connection:
-        run.people.prune(connection)
+        erased = erase_missing(connection, run.crawl.source_id) if finished else 0
+        run.authors.prune(connection)
         if finished:
             crawls.finish(connection, run.crawl)
     with run.db.read() as connection:
-        return summarise(run, connection, finished=finished)
+        return summarise(run, connection, finished=finished, erased=erased)

@@ -10,7 +10,7 @@ class Failure(Exception):
     """The page is tried again later, `tries` times in all, and then listed as failed."""
 
     tries = 4
-    kind: Kind | None = None  # of the page that failed: a task may need a profile first
+    kind: Kind | None = None  # of the page that failed: a visit may need a profile first
 
 
 class Outage(Failure):
@@ -42,8 +42,6 @@ class Missing(Empty):
 class NoResults(Empty):
     """The page itself says that there is nothing to list."""
 
-    tries = 1
-
 
 class Repeated(Empty):
     """The page holds only the rows of an earlier one, as when a server ignores `st=`."""
@@ -68,3 +66,10 @@ class Closed(Refusal):
 
     def __str__(self) -> str:
         return f"the {self.kind or 'requested'} page {self.wall}"
+
+
+class Gone(Exception):
+    """Bad news about one page that is to be believed, since others of its kind read well."""
+
+    def __init__(self, news: Failure) -> None:
+        self.news = news

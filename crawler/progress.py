@@ -15,7 +15,7 @@ from corpus.database.schema import frontier, profiles
 from .kinds import POSTS_A_PAGE, Kind
 from .run import Run
 from .state.frontier import WAITING
-from .state.posts import holdings
+from .state.posts import count_posts, count_usable_authors
 
 _SECONDS_BETWEEN_ESTIMATES = 15
 # Until the crawl has its own figures.
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 @asynccontextmanager
 async def showing_progress(run: Run) -> AsyncIterator[None]:
     with run.db.read() as connection:
-        run.usable_authors, posts_before = holdings(connection, run.crawl.source_id)
+        posts_before = count_posts(connection, run.crawl.source_id)
     on_terminal = sys.stderr.isatty() and logger.isEnabledFor(logging.INFO)
     with _live_line() if on_terminal else nullcontext(logger.info) as show:
         every = 0.5 if on_terminal else _SECONDS_BETWEEN_ESTIMATES
@@ -49,17 +49,20 @@ def duration(seconds: float) -> str:
 async def _tick(run: Run, posts_before: int, show: Callable[[str], None], every: float) -> None:
     fetcher = run.reader.fetcher
     started = next_estimate = monotonic()
-    requests_in_all = 0.0
+    requests_in_all, usable_authors = 0.0, 0
     await asyncio.sleep(0.5)
     while True:
-        if monotonic() >= next_estimate:
+        if (asked := monotonic()) >= next_estimate:
             with suppress(DBAPIError), run.db.read() as connection:  # The crawl reports an outage.
                 requests_in_all = fetcher.requests + _requests_left(run, connection)
-            next_estimate = monotonic() + min(_SECONDS_BETWEEN_ESTIMATES, monotonic() - started)
+                usable_authors = count_usable_authors(connection)
+            usual = min(_SECONDS_BETWEEN_ESTIMATES, asked - started)
+            # On a large corpus, counting takes seconds.
+            next_estimate = monotonic() + max(usual, 30 * (monotonic() - asked))
         seconds_each = max(fetcher.pace.delay, (monotonic() - started) / max(fetcher.requests, 1))
         left = max(0, requests_in_all - fetcher.requests) * seconds_each
         show(
-            f"forums: {len(run.forums.by_id):,} | usable authors: {len(run.usable_authors):,} | "
+            f"forums: {len(run.forums.by_id):,} | usable authors: {usable_authors:,} | "
             f"posts: {posts_before + run.tally.stored:,} | requests: {fetcher.requests:,} | "
             f"time left: {duration(left)}"
         )

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
-from corpus.database.schema import frontier
+from corpus.database.crawl_state import coverage, describe_coverage
+from corpus.database.schema import frontier, missing_posts
 from corpus.ingest import Tally
 
 from .kinds import Kind, page_url
 from .run import Run
 from .state.crawls import in_scope
 from .state.frontier import FAILED
-from .state.posts import holdings
+from .state.posts import count_usable_authors
 
 _LISTED = 50
 
@@ -23,11 +24,23 @@ class Summary:
     requests: int
     usable_authors: int
     tally: Tally
+    edited: int
+    missing: int  # posts in the database that the site no longer shows
+    erased: int
+    closed_profiles: int
+    coverage: dict[str, str]  # forum's address: what it gave
     ended: dict[str, str]  # forum's address: why
     failed: dict[str, str]  # page's address: why
     read_nothing: bool
+    unknown_labels: tuple[str, ...]  # of dates, where no profile has shown a birth date
 
     def __str__(self) -> str:
+        changes = {
+            "Edited posts replaced": self.edited,
+            "Posts no longer shown, left out until a later run erases or finds them": self.missing,
+            "Posts erased": self.erased,
+            "Profiles closed to guests": self.closed_profiles,
+        }
         lines = [
             f"{'Finished' if self.finished else 'Stopped'}. Forums: {self.forums:,}. "
             f"Requests: {self.requests:,}. "
@@ -35,6 +48,8 @@ class Summary:
             f"Kept {self.tally.stored:,} of {self.tally.seen:,} new posts."
             + (" Dropped:" if self.tally.dropped else ""),
             *(f"  {reason}: {count:,}" for reason, count in self.tally.dropped.most_common()),
+            *(f"{what}: {count:,}." for what, count in changes.items() if count),
+            *_listed("Coverage", self.coverage, most=len(self.coverage)),
             *_listed("Forums ended", self.ended),
             *_listed("Pages that failed, which the next run tries again", self.failed),
         ]
@@ -42,9 +57,30 @@ class Summary:
             lines.append("Nothing is lost: run the same command again to resume.")
         return "\n".join(lines)
 
+    def counters(self) -> dict[str, int]:
+        """The figures, under names for Scrapy's stats."""
+        return {
+            "forums/crawled": self.forums,
+            "forums/ended": len(self.ended),
+            "authors/usable": self.usable_authors,
+            "profiles/closed": self.closed_profiles,
+            "pages/failed": len(self.failed),
+            "posts/stored": self.tally.stored,
+            "posts/edited": self.edited,
+            "posts/missing": self.missing,
+            "posts/erased": self.erased,
+            **{f"posts/dropped/{reason}": count for reason, count in self.tally.dropped.items()},
+        }
+
     @property
     def complaint(self) -> str | None:
         """Why nothing could be read, if that is so."""
+        if self.unknown_labels:
+            return (
+                "No profile showed a birth date, but some have dates under labels that are not "
+                f"known: {', '.join(self.unknown_labels)}. If one is the birth date, give it "
+                "as birth_date_label in a selectors file, and crawl with -a recheck_days=0."
+            )
         if not self.read_nothing:
             return None
         place, why = next(iter((self.ended | self.failed).items()), ("The directory", "no forums"))
@@ -54,7 +90,7 @@ class Summary:
         )
 
 
-def summarise(run: Run, connection: Connection, *, finished: bool) -> Summary:
+def summarise(run: Run, connection: Connection, *, finished: bool, erased: int) -> Summary:
     forums = run.forums.by_id
     failures = select(frontier).where(frontier.c.state == FAILED, in_scope(run.crawl.id))
     failed = {}
@@ -65,15 +101,26 @@ def summarise(run: Run, connection: Connection, *, finished: bool) -> Summary:
         failed[page_url(base, Kind(row.kind), row.item, row.start)] = row.error
     ended = {forum.address: forum.ended for forum in forums.values() if forum.ended}
     had_trouble = bool(failed or ended or not forums)
+    covered = coverage(connection, run.crawl.id)
+    checks = run.checks.values()
+    is_dateless = not any(check.shows_birth_dates for check in checks)
+    labels = {label for check in checks for label in check.unknown_labels}
+    gave_nothing = finished and not any(forum["stored"] for forum in covered)
     return Summary(
         finished,
         len(forums),
         run.reader.fetcher.requests,
-        len(holdings(connection, run.crawl.source_id)[0]),
+        count_usable_authors(connection),
         run.tally,
+        run.edits,
+        connection.execute(select(func.count()).select_from(missing_posts)).scalar_one(),
+        erased,
+        run.closed_profiles,
+        {forum["address"]: describe_coverage(forum) for forum in covered},
         ended,
         failed,
         read_nothing=finished and had_trouble and not _made_headway(run, connection, len(ended)),
+        unknown_labels=tuple(sorted(labels)) if gave_nothing and is_dateless else (),
     )
 
 
@@ -87,9 +134,9 @@ def _made_headway(run: Run, connection: Connection, forums_ended: int) -> bool:
     return bool(run.pages_read) and some_open and connection.scalar(earlier) is not None
 
 
-def _listed(heading: str, reasons: dict[str, str]) -> list[str]:
+def _listed(heading: str, reasons: dict[str, str], most: int = _LISTED) -> list[str]:
     if not reasons:
         return []
     lines = [f"  {place}: {why}" for place, why in reasons.items()]
-    rest = [f"  and {len(lines) - _LISTED:,} more"] if len(lines) > _LISTED else []
-    return [f"{heading} ({len(lines):,}):", *lines[:_LISTED], *rest]
+    rest = [f"  and {len(lines) - most:,} more"] if len(lines) > most else []
+    return [f"{heading} ({len(lines):,}):", *lines[:most], *rest]

@@ -10,7 +10,7 @@ from corpus.readers import Record
 from corpus.text import clean
 
 from .invent import WRITTEN_AROUND, new_forum
-from .model import Forum, Network, Person, Thread
+from .model import Forum, Member, Network, Thread
 from .prose import Inventor
 
 _POSTS_A_THREAD = 40
@@ -40,29 +40,29 @@ class _Builder:
         self._inventor = inventor
 
     def add_author(self, written: list[Record]) -> None:
-        share = self._inventor.random.random()  # where in a range of ages this person is
+        share = self._inventor.random.random()  # where in a range of ages this member is
         ages = [record.age and _within(record.age, share) for record in written]
         stated = next((record.birth_date for record in written if record.birth_date), None)
         oldest = max(filter(None, ages), default=None)
         born = stated or self._inventor.birth_date(oldest or 30, WRITTEN_AROUND)
         gender = next((r.gender for r in written if r.gender in ("female", "male")), None)
-        person = self._inventor.person(born, gender)
+        member = self._inventor.person(born, gender)
         if not (stated or oldest):
-            person.shows = "nothing"
+            member.shows = "nothing"
         taken: set[tuple[date, str]] = set()
         for record, age in zip(written, ages, strict=True):
             text = clean(record.text)
-            time = self._time(person, record.date, age or oldest)
+            time = self._time(member, record.date, age or oldest)
             # Where a layout shows no post ids, the same text twice in a day is one post.
             for _ in range(10 if (time.date(), text) in taken else 0):
-                time = self._time(person, None, age_on(time, born))
+                time = self._time(member, None, age_on(time, born))
                 if (time.date(), text) not in taken:
                     break
             taken.add((time.date(), text))
-            self._add_post(self._forum(record), person, time, text)
+            self._add_post(self._forum(record), member, time, text)
 
-    def _time(self, person: Person, stated: datetime | None, age: int | None) -> datetime:
-        born = person.birth_date
+    def _time(self, member: Member, stated: datetime | None, age: int | None) -> datetime:
+        born = member.birth_date
         if stated and age in (None, age_on(stated, born)):
             return stated.replace(microsecond=0, tzinfo=None)
         usual = max(0, age_on(WRITTEN_AROUND - timedelta(days=365), born))
@@ -72,13 +72,14 @@ class _Builder:
         key = record.forum or record.topic
         if key not in self.forums:
             number = len(self.forums)
-            self.forums[key] = new_forum(number, record.forum or f"Forum {number + 1}")
+            name = record.forum or f"Forum {number + 1}"
+            self.forums[key] = new_forum(number, name, origin=(key, record.author, record.text))
         return self.forums[key]
 
-    def _add_post(self, forum: Forum, person: Person, time: datetime, text: str) -> None:
-        if not forum.members or forum.members[-1] is not person:
-            forum.members.append(person)
-        forum.posts.append(self._inventor.post(person, time, self._thread(forum), text))
+    def _add_post(self, forum: Forum, member: Member, time: datetime, text: str) -> None:
+        if not forum.members or forum.members[-1] is not member:
+            forum.members.append(member)
+        forum.posts.append(self._inventor.post(member, time, self._thread(forum), text))
 
     def _thread(self, forum: Forum) -> Thread:
         number, place = divmod(len(forum.posts), _POSTS_A_THREAD)

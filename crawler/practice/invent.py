@@ -2,8 +2,9 @@
 
 from datetime import date
 from typing import Any
+from zlib import crc32
 
-from .model import Forum, Network, Person, Thread
+from .model import Forum, Member, Network, Thread
 from .prose import PROSE, Inventor
 
 # Everything is written within about a year of this day.
@@ -19,34 +20,43 @@ _LOOKS: list[dict[str, Any]] = [
 ]
 
 
-def new_forum(number: int, name: str, description: str = "") -> Forum:
-    """An empty forum. By their number, forums take each layout, encoding and language in turn."""
-    return Forum(name, description, **_LOOKS[number % len(_LOOKS)])
+def new_forum(number: int, name: str, description: str = "", *, origin: object) -> Forum:
+    """An empty forum. By their number, forums take each layout, encoding and language in turn.
+
+    Its id comes from its `origin`, so it is the same board whenever and wherever it is served.
+    """
+    board_id = crc32(f"{origin}/{number}".encode()) % 10**8 + 1
+    return Forum(name, description, board_id=board_id, **_LOOKS[number % len(_LOOKS)])
 
 
 def invent_network(*, forums: int = 8, authors: int = 32, seed: int = 0) -> Network:
     """Up to eight forums, each with `authors` who are kept and have a usable document.
 
-    Each also has guests, minors, silent members, hidden birth dates and a visitor from the last.
+    Each also has guests, minors, silent members and a visitor from the last. As on real forums,
+    most of those who post hide their birth date.
     """
     inventor = Inventor(seed)
     network = Network([])
+    fillers = []
     for number, subject in enumerate(PROSE["forums"][:forums]):
-        forum = new_forum(number, subject["name"], subject["description"])
-        writer = _Writer(inventor, forum, subject, number)
+        forum = new_forum(number, subject["name"], subject["description"], origin=seed)
+        filler = _ForumFiller(inventor, forum, subject, number)
         for index in range(authors):
             age = 20 + index % 5 * 10 + inventor.random.randrange(9)
-            writer.write(writer.join(age), age, posts=inventor.random.choice((8, 9, 11, 13, 24)))
+            filler.write(filler.join(age), age, posts=inventor.random.choice((8, 9, 11, 13, 24)))
         if network.forums:
             visitor = network.forums[-1].members[0]
             forum.members.append(visitor)
-            writer.write(visitor, WRITTEN_AROUND.year - 1 - visitor.birth_date.year, posts=2)
-        writer.add_those_not_kept(max(1, authors // 8))
+            filler.write(visitor, WRITTEN_AROUND.year - 1 - visitor.birth_date.year, posts=2)
+        filler.add_those_not_kept(max(1, authors // 8))
         network.forums.append(forum)
+        fillers.append(filler)
+    for filler in fillers:
+        filler.add_those_who_hide(3 * authors // 2 + 3)
     return network
 
 
-class _Writer:
+class _ForumFiller:
     def __init__(
         self, inventor: Inventor, forum: Forum, subject: dict[str, Any], number: int
     ) -> None:
@@ -60,13 +70,13 @@ class _Writer:
             for index, thing in enumerate(subject["thing"])
         ]
 
-    def join(self, age: int, on: date = WRITTEN_AROUND) -> Person:
+    def join(self, age: int, on: date = WRITTEN_AROUND) -> Member:
         gender = self._inventor.random.choice(("female", "male", "female", "male", None))
-        person = self._inventor.person(self._inventor.birth_date(age, on), gender)
-        self._forum.members.append(person)
-        return person
+        member = self._inventor.person(self._inventor.birth_date(age, on), gender)
+        self._forum.members.append(member)
+        return member
 
-    def write(self, author: Person | None, age: int, posts: int) -> None:
+    def write(self, author: Member | None, age: int, posts: int) -> None:
         """`posts` that are long enough to keep, and a few that are not."""
         inventor, random = self._inventor, self._inventor.random
         texts = [inventor.text(random.randint(26, 55), self._subject, age) for _ in range(posts)]
@@ -78,9 +88,9 @@ class _Writer:
     def add_those_not_kept(self, each: int) -> None:
         for _ in range(each):
             for shows in ("nothing", "no_year"):
-                person = self.join(35)
-                person.shows = shows
-                self.write(person, 35, posts=3)
+                member = self.join(35)
+                member.shows = shows
+                self.write(member, 35, posts=3)
             self.join(40)  # never posts
             self.write(None, 30, posts=3)
         self.write(self.join(13, on=date.today()), 12, posts=3)  # still a minor
@@ -90,3 +100,11 @@ class _Writer:
         joker = self.join(45)
         self.write(joker, 45, posts=2)
         joker.birth_date = date(1900, 1, 1)
+
+    def add_those_who_hide(self, count: int) -> None:
+        members = self._forum.members
+        for _ in range(count):
+            member = self.join(35)
+            member.shows = "nothing"
+            self.write(member, 35, posts=1)
+            members.insert(self._inventor.random.randrange(len(members)), members.pop())

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from .model import Person, Post, Thread
+from .model import Member, Post, Thread
 
 PROSE: dict[str, Any] = tomllib.loads(Path(__file__).with_name("prose.toml").read_text("utf-8"))
 
@@ -23,16 +23,16 @@ class Inventor:
         self._ids = count(1001)
         self._quotations = [self.text(20) for _ in range(20)]
 
-    def person(self, birth_date: date, gender: str | None = None) -> Person:
+    def person(self, birth_date: date, gender: str | None = None) -> Member:
         number = next(self._ids)
         name = "".join(self.random.sample(PROSE["syllables"], 2)).capitalize()
-        return Person(number, f"{name}{number}", birth_date, gender)
+        return Member(number, f"{name}{number}", birth_date, gender)
 
     def thread(self, title: str, section_id: int, section: str) -> Thread:
         return Thread(next(self._ids), title, section_id, section)
 
-    def post(self, author: Person | None, time: datetime, thread: Thread, text: str) -> Post:
-        """A post, now and then with things around it that are not the writer's own words."""
+    def post(self, author: Member | None, time: datetime, thread: Thread, text: str) -> Post:
+        """A post, now and then with things around it that are not the author's own words."""
         post = Post(next(self._ids), author, time, thread, text)
         luck = self.random.random()
         if luck < 0.2:

@@ -1,7 +1,7 @@
 """One practice forum: from a request to its page. Only Quirks threads copy real markup."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..kinds import Kind
-from .model import Forum, Shelves
+from .model import Forum, Post, PostIndex
 from .wording import Wording
 
 _ACTS = {"Members": Kind.MEMBERS, "Profile": Kind.PROFILE, "Search": Kind.POSTS}
@@ -78,51 +78,62 @@ class Site:
 
     def __init__(self, forum: Forum) -> None:
         self._forum = forum
-        self._shelves = Shelves(forum)
+        self._index = PostIndex(forum)
 
     def reply(self, ask: Ask) -> Reply:
         forum = self._forum
         if ask.kind is None:
             return Reply(forum.robots.encode()) if forum.robots else Reply(status=404)
-        if self._shelves.size != len(forum.posts):
-            self._shelves = Shelves(forum)
+        if self._index.posts != forum.posts:
+            self._index = PostIndex(forum)
         content = self._content(ask)
+        error = content if isinstance(content, str) else None
         layout = "mobile" if ask.target.startswith("/m/") else forum.layout
         page = _templates().get_template(f"{layout}.html")
         html = page.render(
             forum=forum,
             words=Wording(forum.language),
-            written=self._shelves.by_author,
-            page=ask.kind.name.lower() if content is not None else "missing",
-            **content or {},
+            written=self._index.by_author,
+            page="error" if error else ask.kind.name.lower(),
+            error=error,
+            **{} if isinstance(content, str) else content,
         )
         return Reply(
             html.encode(forum.encoding, "xmlcharrefreplace"),
-            404 if content is None else 200,
+            404 if error in ("profile_guest", "missing_files") else 200,
             {"Content-Type": f"text/html; charset={forum.encoding}"},
         )
 
-    def _content(self, ask: Ask) -> dict[str, Any] | None:
-        forum, shelves, item = self._forum, self._shelves, ask.item or 0
+    def _content(self, ask: Ask) -> dict[str, Any] | str:
+        """What the page shows, or the platform's name for the error in its place."""
+        forum, index, item = self._forum, self._index, ask.item or 0
         if ask.kind is Kind.INDEX:
-            return {"sections": shelves.sections}
-        if ask.kind is Kind.SECTION and item in shelves.sections:
-            rows = [
-                (t, len(shelves.by_thread[t.id])) for t in shelves.threads if t.section_id == item
-            ]
+            return {"sections": index.sections, "threads": index.threads}
+        if ask.kind is Kind.SECTION and item in index.sections:
+            rows = [(t, index.by_thread[t.id]) for t in index.threads if t.section_id == item]
             return _paged(rows, ask, f"?f={item}", _THREADS_A_PAGE)
-        if ask.kind is Kind.THREAD and (posts := shelves.by_thread.get(item)):
+        if ask.kind is Kind.THREAD and (posts := index.by_thread.get(item)):
             return {"thread": posts[0].thread} | _paged(posts, ask, f"?t={item}", _POSTS_A_PAGE)
         if ask.kind is Kind.MEMBERS:
             members = [member for member in forum.members if not member.deleted]
             return _paged(members, ask, "?act=Members", forum.members_a_page)
-        person = next((m for m in forum.members if m.id == item and not m.deleted), None)
-        if person and ask.kind is Kind.PROFILE:
-            return {"person": person}
-        if person and ask.kind is Kind.POSTS:
-            posts = shelves.by_author[person][:: -1 if forum.newest_first else 1]
-            return {"person": person} | _paged(posts, ask, f"?act=Search&MID={item}", _POSTS_A_PAGE)
-        return None
+        if ask.kind not in (Kind.PROFILE, Kind.POSTS):
+            return "missing_files"
+        member = next((m for m in forum.members if m.id == item and not m.deleted), None)
+        if member is None:
+            return "profile_guest"
+        if ask.kind is Kind.PROFILE:
+            return "no_permission" if member.closed else {"member": member}
+        posts = index.by_author[member][:: -1 if forum.newest_first else 1]
+        page = _paged(posts, ask, f"?act=Search&MID={item}", _POSTS_A_PAGE)
+        if most := forum.excerpt_words:
+            page["rows"] = [_excerpt(post, most) for post in page["rows"]]
+        return {"member": member} | page if page["rows"] else "no_search_results"
+
+
+def _excerpt(post: Post, most: int) -> Post:
+    words = post.text.split()
+    return post if len(words) <= most else replace(post, text=" ".join(words[:most]) + "...")
 
 
 def _paged(rows: Sequence[object], ask: Ask, link: str, step: int) -> dict[str, Any]:

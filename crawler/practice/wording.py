@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from .model import Person
+from .model import Member
 
 _LABELS = {
     "it": "Data di nascita|Sesso|Messaggi|Iscritto il|Provenienza|Inviato il|Maschio|Femmina",
@@ -37,10 +37,10 @@ class Wording:
     def number(self, value: int) -> str:
         return f"{value:,}" if self.language == "en" else f"{value:,}".replace(",", ".")
 
-    def birthday(self, person: Person) -> str:
-        born = person.birth_date
+    def birthday(self, member: Member) -> str:
+        born = member.birth_date
         day = f"{born.day} {_MONTHS[self.language].split()[born.month - 1]}"
-        return day if person.shows == "no_year" else f"{day} {born.year}"
+        return day if member.shows == "no_year" else f"{day} {born.year}"
 
     def time(self, moment: datetime, *, seconds: bool = False) -> str:
         days_ago = (forum_time().date() - moment.date()).days

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from math import ceil
 from statistics import fmean
 
+from corpus.selection import MAX_WORDS
+
 from ..kinds import POSTS_A_PAGE, Kind
 from ..pages.lists import Member
 from ..pages.page import Page
 from ..progress import duration
-from ..state.posts import DOCUMENT_WORDS
 
 
 @dataclass
@@ -86,7 +87,7 @@ class Findings:
             )
         pages = self.member_pages or 1
         sizes = [member.posts or POSTS_A_PAGE for member in self.members if member.posts != 0]
-        to_a_document = DOCUMENT_WORDS / max(fmean(self.kept_words), 1)
+        to_a_document = MAX_WORDS / max(fmean(self.kept_words), 1)
         profiles = pages * (1 + len(sizes))
         first, everything = (
             profiles + pages * shown * sum(ceil(min(size, most) / POSTS_A_PAGE) for size in sizes)

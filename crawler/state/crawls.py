@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import asdict, dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
@@ -20,12 +20,17 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Crawl:
-    """One pass over some forums, however many runs it takes."""
+    """One reading of some forums, however many runs it takes."""
 
     id: int
     source_id: int
     options: Options
-    started_at: datetime
+    run_started_at: datetime = field(compare=False)
+
+    @property
+    def stale_before(self) -> datetime:
+        """What was read before this time is read again."""
+        return self.run_started_at - timedelta(days=min(self.options.recheck_days, 36_500))
 
 
 def now() -> datetime:
@@ -36,7 +41,9 @@ def begin(connection: Connection, given: Mapping[str, Any]) -> Crawl:
     """The crawl that the `given` options ask for.
 
     If they name no forums while the last crawl has work left, its forums and options are taken.
+    One that began over `recheck_days` ago is followed by a new one, which reads the lists again.
     """
+    started_at = now()
     source_id = ensure_source(connection, CRAWL)
     options = Options(**given)
     last = connection.execute(select(crawls).order_by(crawls.c.id.desc()).limit(1)).first()
@@ -48,14 +55,18 @@ def begin(connection: Connection, given: Mapping[str, Any]) -> Crawl:
             kept = replace(before, words_per_author=None) if finished else before
             options = replace(kept, **given)
             logger.info("Going on with the forums and options of the last crawl.")
+        resumed = Crawl(last.id, source_id, options, started_at)
         if options.min_words < before.min_words or options.min_age < before.min_age:
             _start_over(connection, source_id)
-        elif not finished and options.scope == before.scope:
+        elif (
+            not finished
+            and options.scope == before.scope
+            and last.started_at >= resumed.stale_before
+        ):
             this = update(crawls).where(crawls.c.id == last.id)
             connection.execute(this.values(options=asdict(options)))
-            return Crawl(last.id, source_id, options, last.started_at)
+            return resumed
     connection.execute(delete(frontier).where(frontier.c.forum_id.is_(None)))
-    started_at = now()
     new = insert(crawls).values(options=asdict(options), started_at=started_at)
     crawl_id = connection.execute(new.returning(crawls.c.id)).scalar_one()
     return Crawl(crawl_id, source_id, options, started_at)

@@ -1,7 +1,7 @@
-"""The pages to read and those read. A task is not marked while in flight, so a kill loses none."""
+"""The pages to read and those read. A visit is not marked while in flight, so a kill loses none."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -13,42 +13,45 @@ from corpus.database.schema import frontier
 
 from ..failures import Failure
 from ..kinds import POSTS_A_PAGE, Kind
-from .tasks import Stage, Task
+from .visit import Stage, Visit
 
 WAITING, PARKED, FAILED, DONE = "waiting", "parked", "failed", "done"
 UNFINISHED = frontier.c.state.in_((WAITING, PARKED, FAILED))
+IN_LISTING = frontier.c.listing == bindparam("of")
+LISTS = Kind.INDEX, Kind.SECTION, Kind.MEMBERS
+WITH_POSTS = Kind.POSTS, Kind.THREAD
 
-_FIELDS = [field.name for field in fields(Task)]
-_STAGES = {Kind.PROFILE: Stage.RECHECKS, Kind.POSTS: Stage.DOCUMENTS, Kind.THREAD: Stage.DOCUMENTS}
+_FIELDS = [field.name for field in fields(Visit)]
+_QUEUED_FIELDS = [name for name in _FIELDS if name not in ("marks", "began_at")]
+_STAGES = {Kind.PROFILE: Stage.OLD_PROFILES} | dict.fromkeys(WITH_POSTS, Stage.DOCUMENTS)
 
-_IN_LISTING = frontier.c.listing == bindparam("of")
-_THE_PAGE = _IN_LISTING & (frontier.c.start == bindparam("at"))
+VISITS = select(*frontier.c[*_FIELDS])
+_THE_PAGE = IN_LISTING & (frontier.c.start == bindparam("at"))
 _CHANGE = update(frontier).where(_THE_PAGE)
 _REOPEN = _CHANGE.where(frontier.c.state == DONE, frontier.c.crawl_id < bindparam("before"))
-# A person's forums share a lot: their busiest comes first, as it gives a document soonest.
+# An author's forums have one place in the order. Their busiest gives a document soonest.
 _NEXT = (
-    select(*frontier.c[*_FIELDS])
-    .where(frontier.c.state == WAITING)
+    VISITS.where(frontier.c.state == WAITING)
     .order_by(*frontier.c["stage", "depth", "lot"], func.coalesce(frontier.c.size, 0).desc())
     .order_by(frontier.c.forum_id, frontier.c.start)
     .limit(bindparam("most"))
 )
-_FIRST_PAGES = select(*frontier.c["listing", "size", "crawl_id"]).where(
-    frontier.c.listing.in_(bindparam("listings")), frontier.c.start == 0
-)
-_LAST_READ = select(func.max(frontier.c.start)).where(
-    _IN_LISTING, frontier.c.fingerprint.is_not(None)
-)
 _SAME_ROWS = select(frontier.c.start).where(
-    _IN_LISTING, frontier.c.fingerprint == bindparam("fingerprint")
+    IN_LISTING, frontier.c.fingerprint == bindparam("fingerprint")
 )
-_THEIRS = frontier.c.pseudonym == bindparam("person")
+_DROP_AFTER = delete(frontier).where(IN_LISTING, frontier.c.start > bindparam("at"))
+_THEIRS = frontier.c.pseudonym == bindparam("author")
 _PUT_OFF = (
     update(frontier)
-    .where(_THEIRS, frontier.c.lot.is_not(None), frontier.c.kind == Kind.POSTS)
+    .where(_THEIRS, frontier.c.lot.is_not(None), frontier.c.stage == Stage.DOCUMENTS)
     .values(stage=Stage.REST, depth=frontier.c.start)
 )
 _DROP_THEIRS = delete(frontier).where(_THEIRS)
+
+
+def visit_of(row: Any) -> Visit:
+    """The visit in a row of `VISITS`."""
+    return Visit(row.listing, Kind(row.kind), *row[2 : len(_FIELDS)])
 
 
 class Frontier:
@@ -59,7 +62,7 @@ class Frontier:
         self._key = key
         self._seed = seed
 
-    def task(
+    def first_page(
         self,
         kind: Kind,
         forum_id: int | None = None,
@@ -67,84 +70,69 @@ class Frontier:
         *,
         pseudonym: str | None = None,
         size: int | None = None,
-    ) -> Task:
-        """The first page of a listing."""
+    ) -> Visit:
         listing = self._key.digest(f"{kind}/{forum_id}/{pseudonym or item}")
-        step = POSTS_A_PAGE if kind in (Kind.POSTS, Kind.THREAD) else None
+        step = POSTS_A_PAGE if kind in WITH_POSTS else None
         stage = _STAGES.get(kind, Stage.LISTS)
-        return Task(listing, kind, stage, forum_id, item, pseudonym, size, step)
+        return Visit(listing, kind, stage, forum_id, item, pseudonym, size, step)
 
-    def claim(self, connection: Connection, most: int) -> list[Task]:
-        """The next tasks: all of one stage, and no two about one person."""
+    def claim(self, connection: Connection, most: int) -> list[Visit]:
+        """The next visits: all of one stage, and no two about one author or listing."""
         rows = connection.execute(_NEXT, {"most": most}).all()
-        batch: dict[object, Task] = {}
+        batch: dict[object, Visit] = {}
         for row in rows:
             if row.stage == rows[0].stage:
-                task = Task(row.listing, Kind(row.kind), *row[2:])
-                batch.setdefault(task.pseudonym or task.listing, task)
+                batch.setdefault(row.pseudonym or row.listing, visit_of(row))
         return list(batch.values())
 
-    def add(self, connection: Connection, tasks: Iterable[Task]) -> None:
+    def add(self, connection: Connection, visits: Iterable[Visit]) -> None:
         """Queue the pages that were never queued."""
-        insert_new(connection, frontier, [self._row(task) for task in tasks])
+        insert_new(connection, frontier, [self._row(visit) for visit in visits])
 
-    def offer(self, connection: Connection, tasks: Sequence[Task]) -> None:
-        """Queue the listings that are new, or may have changed since an earlier crawl."""
-        listings = {"listings": [task.listing for task in tasks]}
-        known = {row.listing: row for row in connection.execute(_FIRST_PAGES, listings)}
-        self.add(connection, [task for task in tasks if task.listing not in known])
-        for task in tasks:
-            row = known.get(task.listing)
-            if (
-                row
-                and row.crawl_id < self.crawl_id
-                and (task.size is None or task.size != row.size)
-            ):
-                # A thread grows at its end, a member's posts at their head.
-                if not (task.kind is Kind.THREAD and self.reopen_end(connection, task)):
-                    self.reopen(connection, task)
-                self._change(connection, task, size=task.size, crawl_id=self.crawl_id)
-
-    def reopen(self, connection: Connection, task: Task, *, even_if_recent: bool = False) -> None:
+    def reopen(self, connection: Connection, visit: Visit, *, even_if_recent: bool = False) -> None:
         """Queue a page, unless this very crawl has read it."""
         before = self.crawl_id + even_if_recent
-        place = {"of": task.listing, "at": task.start, "before": before}
-        if not connection.execute(_REOPEN, self._row(task) | place).rowcount:
-            self.add(connection, [task])
+        place = {"of": visit.listing, "at": visit.start, "before": before}
+        if not connection.execute(_REOPEN, self._row(visit) | place).rowcount:
+            self.add(connection, [visit])
 
-    def reopen_end(self, connection: Connection, task: Task) -> bool:
-        """Queue the last page read of a listing, if that is not its first."""
-        if start := connection.scalar(_LAST_READ, {"of": task.listing}):
-            self.reopen(connection, task.at(start, promised=False))
-        return bool(start)
+    def requeue(self, connection: Connection, visit: Visit, **values: object) -> None:
+        """Queue a page whatever its state, and set other `values` of its row."""
+        if not self.change(connection, visit, **self._row(visit) | values):
+            self.add(connection, [visit])
+
+    def mark(self, row: object) -> int:
+        return self._key.digest(f"row {row}")
 
     def fingerprint(self, rows: Iterable[object]) -> int:
         """What a page holds, in any order, in this crawl."""
         return self._key.digest(f"{self.crawl_id}/{sorted(map(str, rows))}")
 
-    def repeats(self, connection: Connection, task: Task, fingerprint: int) -> bool:
+    def repeats(self, connection: Connection, visit: Visit, fingerprint: int) -> bool:
         """Whether an earlier page of the listing held the same rows."""
-        wanted = {"of": task.listing, "fingerprint": fingerprint}
-        return task.start > 0 and any(
-            start < task.start for start in connection.scalars(_SAME_ROWS, wanted).all()
+        wanted = {"of": visit.listing, "fingerprint": fingerprint}
+        return visit.start > 0 and any(
+            start < visit.start for start in connection.scalars(_SAME_ROWS, wanted).all()
         )
 
-    def finish(self, connection: Connection, task: Task, fingerprint: int | None = None) -> None:
-        erased = {"item": None, "lot": None, "error": None}
-        self._change(
-            connection, task, state=DONE, crawl_id=self.crawl_id, fingerprint=fingerprint, **erased
-        )
+    def finish(self, connection: Connection, visit: Visit, **values: object) -> None:
+        # A listing's id stays on its first page until its count is checked.
+        stays = visit.start == 0 and visit.kind in WITH_POSTS
+        erased = {"item": visit.item if stays else None, "lot": None, "error": None}
+        self.change(connection, visit, state=DONE, crawl_id=self.crawl_id, **erased, **values)
 
-    def remove(self, connection: Connection, task: Task) -> None:
-        connection.execute(
-            delete(frontier).where(_THE_PAGE), {"of": task.listing, "at": task.start}
-        )
+    def remove(self, connection: Connection, visit: Visit) -> None:
+        place = {"of": visit.listing, "at": visit.start}
+        connection.execute(delete(frontier).where(_THE_PAGE), place)
 
-    def fail(self, connection: Connection, task: Task, failure: Failure, error: str) -> None:
-        attempts = task.attempts + 1
+    def drop_after(self, connection: Connection, visit: Visit) -> None:
+        connection.execute(_DROP_AFTER, {"of": visit.listing, "at": visit.start})
+
+    def fail(self, connection: Connection, visit: Visit, failure: Failure, error: str) -> None:
+        attempts = visit.attempts + 1
         left = failure.tries - attempts
-        self._change(
-            connection, task, state=FAILED, attempts=attempts, tries_left=left, error=error
+        self.change(
+            connection, visit, state=FAILED, attempts=attempts, tries_left=left, error=error
         )
 
     def retry(self, connection: Connection, *, fewer_than: int) -> int:
@@ -154,26 +142,15 @@ class Frontier:
         return connection.execute(queue).rowcount
 
     def put_off(self, connection: Connection, pseudonym: str) -> None:
-        """Move the pages of someone who has their document behind those of everyone else."""
-        connection.execute(_PUT_OFF, {"person": pseudonym})
+        """Move the pages of an author who has their document behind those of everyone else."""
+        connection.execute(_PUT_OFF, {"author": pseudonym})
 
-    def drop_person(self, connection: Connection, pseudonym: str) -> None:
-        connection.execute(_DROP_THEIRS, {"person": pseudonym})
+    def drop_author(self, connection: Connection, pseudonym: str) -> None:
+        connection.execute(_DROP_THEIRS, {"author": pseudonym})
 
-    def restart_person(self, connection: Connection, pseudonym: str, user_id: int) -> None:
-        """Read all of someone's posts again."""
-        theirs = frontier.c.pseudonym == pseudonym, frontier.c.kind == Kind.POSTS
-        sizes = select(frontier.c.forum_id, frontier.c.size).where(*theirs, frontier.c.start == 0)
-        tasks = [
-            self.task(Kind.POSTS, forum_id, user_id, pseudonym=pseudonym, size=size)
-            for forum_id, size in connection.execute(sizes)
-        ]
-        connection.execute(delete(frontier).where(*theirs))
-        self.add(connection, tasks)
-
-    def park(self, connection: Connection, task: Task) -> None:
+    def park(self, connection: Connection, visit: Visit) -> None:
         """Leave a page for a later run."""
-        self._change(connection, task, state=PARKED)
+        self.change(connection, visit, state=PARKED)
 
     def park_forum(self, connection: Connection, forum_id: int | None) -> None:
         waiting = frontier.c.forum_id == forum_id, frontier.c.state == WAITING
@@ -193,26 +170,18 @@ class Frontier:
         )
         connection.execute(delete(frontier).where(frontier.c.listing.in_(unfinished)))
 
-    def has_read(self, connection: Connection, forum_id: int) -> bool:
-        """Whether this crawl has read any list of the forum."""
-        lists = select(frontier.c.listing).where(
-            frontier.c.forum_id == forum_id,
-            frontier.c.state == DONE,
-            frontier.c.stage == Stage.LISTS,
-            frontier.c.crawl_id == self.crawl_id,
-        )
-        return connection.scalar(lists.limit(1)) is not None
+    def change(self, connection: Connection, visit: Visit, /, **values: object) -> int:
+        place = {"of": visit.listing, "at": visit.start}
+        return connection.execute(_CHANGE, place | values).rowcount
 
-    def _change(self, connection: Connection, task: Task, **values: object) -> None:
-        connection.execute(_CHANGE, {"of": task.listing, "at": task.start, **values})
-
-    def _row(self, task: Task) -> dict[str, Any]:
+    def _row(self, visit: Visit) -> dict[str, Any]:
         # Unkeyed, so that one seed gives one order in every database.
-        drawn = task.item if task.pseudonym else (task.forum_id, task.item, task.start)
+        start = 0 if visit.stage == Stage.OLD_POSTS else visit.start
+        drawn = visit.item if visit.pseudonym else (visit.forum_id, visit.item, start)
         lot = hashlib.blake2b(f"{self._seed}/{drawn}".encode(), digest_size=4).digest()
-        return {name: getattr(task, name) for name in _FIELDS} | {
+        return {name: getattr(visit, name) for name in _QUEUED_FIELDS} | {
             "crawl_id": self.crawl_id,
             "state": WAITING,
-            "depth": task.start if task.stage in (Stage.LISTS, Stage.REST) else 0,
+            "depth": visit.start if visit.stage in (Stage.LISTS, Stage.REST) else 0,
             "lot": int.from_bytes(lot, signed=True),
         }

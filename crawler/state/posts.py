@@ -1,41 +1,44 @@
 """A page's posts, on their way to ingest."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, insert, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from corpus.ages import FIVE_CLASSES, AgeRange, class_of
-from corpus.database import batches, insert_new
+from corpus.database import insert_new
 from corpus.database.keys import Key
-from corpus.database.schema import authors, posts, seen_posts, threads
-from corpus.ingest import Author, Post, Tally, ingest
-from corpus.masking.remembering import remember_nicknames
+from corpus.database.schema import POST_IS_SHOWN, authors, posts, seen_posts
+from corpus.database.sources import CRAWL
+from corpus.errors import CorpusError
+from corpus.ingest import Author, Post, Tally, ingest, objection
+from corpus.ingest.revising import Match, revise
+from corpus.ingest.titles import erase_thread_titles, note_thread_authors, store_titles
 from corpus.selection import Selection
-from corpus.text import clean, text_hash
+from corpus.text import text_hash
 
 from ..pages.posts import PagePost, Thread
+from .authors import FORGOTTEN, Standing
 from .crawls import Crawl
-from .people import Standing
-
-USABLE_WORDS, DOCUMENT_WORDS = Selection.min_words, Selection.max_words
+from .forums import Forum
 
 _SEEN = select(seen_posts.c.digest).where(seen_posts.c.digest.in_(bindparam("digests")))
-_NEWEST = select(posts.c.thread_id).order_by(posts.c.id.desc()).limit(bindparam("count"))
-_CELL = posts.c.author_id, posts.c.forum_id, posts.c.age_min
-_WORDS_OF = (
-    select(*_CELL, func.sum(posts.c.words))
-    .where(posts.c.author_id.in_(bindparam("authors")))
-    .group_by(*_CELL)
+_WORDS = (
+    select(posts.c.forum_id, posts.c.age_min, func.sum(posts.c.words))
+    .where(posts.c.author_id == bindparam("author"), POST_IS_SHOWN)
+    .group_by(posts.c.forum_id, posts.c.age_min)
 )
 
 
-@dataclass(frozen=True)
-class Stored:
-    tally: Tally
-    last_is_new: bool  # if so, the next page may hold new posts too
+@dataclass(frozen=True, slots=True)
+class MetPost:
+    """A post on a page, with what the crawl knows of its author and thread."""
+
+    post: PagePost
+    standing: Standing
+    pseudonym: str | None  # None for a guest
+    thread: Thread | None
 
 
 def mark_of(post: PagePost) -> str:
@@ -44,46 +47,37 @@ def mark_of(post: PagePost) -> str:
 
 
 def store_posts(
-    connection: Connection,
-    key: Key,
-    crawl: Crawl,
-    forum_id: int,
-    found: Sequence[tuple[PagePost, Standing]],
-    thread: Thread | None = None,
-) -> Stored:
-    """Ingest the posts not met before. Without `thread`, each post names its own."""
-    # A post is judged anew if its writer's birth date has changed.
-    judged = [(post, standing if post.is_readable else "unreadable") for post, standing in found]
-    by_digest = {
-        key.digest(f"{forum_id}/{mark_of(post)}/{_grounds(standing)}"): (post, standing)
-        for post, standing in judged
-    }
+    connection: Connection, key: Key, crawl: Crawl, forum: Forum, met: Sequence[MetPost]
+) -> tuple[Tally, int]:
+    """Bring the database in line with a page's posts. Returns the tally, and the edits in it.
+
+    A post that is not kept is counted once, however often it is met.
+    """
+    by_digest = {_digest(key, forum, one): _incoming(forum, one) for one in met}
     seen = set(connection.scalars(_SEEN, {"digests": list(by_digest)}))
-    fresh = {digest: pair for digest, pair in by_digest.items() if digest not in seen}
-    if not fresh:
-        return Stored(Tally(), last_is_new=False)
-    marks, incoming, titles = [], [], {}
-    for digest, (post, standing) in fresh.items():
-        if isinstance(standing, str):
-            marks.append({"digest": digest, "author_id": None})
-            incoming.append(Post(standing))
-            continue
-        marks.append({"digest": digest, "author_id": standing.id})
-        may_be_kept = len(post.text.split()) >= crawl.options.min_words
-        if home := thread or (post.thread() if may_be_kept else None):
-            titles[home.id] = home
-        thread_id = home.id if home else None
-        incoming.append(
-            Post(standing, post.text, forum_id, post.id, thread_id, posted_at=post.posted_at)
-        )
-    connection.execute(insert(seen_posts), marks)
-    names = (name for post, _ in fresh.values() for name in post.nicknames())
-    remember_nicknames(connection, key, names)
-    tally = ingest(connection, crawl.source_id, incoming, crawl.options.rules)
-    if tally.stored and titles:
-        kept = set(connection.scalars(_NEWEST, {"count": tally.stored}))
-        _store_threads(connection, forum_id, [titles[id_] for id_ in titles if id_ in kept])
-    return Stored(tally, last_is_new=next(reversed(by_digest)) in fresh)
+    by_authors = {d: post for d, post in by_digest.items() if isinstance(post.author, Author)}
+    matches: dict[int, Match] = {}
+    if by_authors and forum.held_posts:
+        matches = dict(zip(by_authors, revise(connection, list(by_authors.values())), strict=True))
+    rules = crawl.options.rules
+
+    def is_news(digest: int, post: Post) -> bool:
+        if (match := matches.get(digest, Match.ABSENT)) is not Match.ABSENT:
+            return match is Match.EDITED
+        return digest not in seen or not objection(post, rules)
+
+    incoming = [post for digest, post in by_digest.items() if is_news(digest, post)]
+    tally = ingest(connection, crawl.source_id, incoming, rules, return_posts=True)
+    marks = [
+        {"digest": digest, "author_id": post.author.id if isinstance(post.author, Author) else None}
+        for digest, post in by_digest.items()
+        if digest not in seen
+    ]
+    insert_new(connection, seen_posts, marks)
+    kept = {row["thread_id"] for row in tally.stored_posts}
+    kept |= {by_digest[d].thread_id for d, match in matches.items() if match is Match.STORED}
+    _store_threads(connection, key, forum, met, kept)
+    return tally, sum(match is Match.EDITED for match in matches.values())
 
 
 def document_words(connection: Connection, author_id: int) -> int:
@@ -92,52 +86,71 @@ def document_words(connection: Connection, author_id: int) -> int:
     Words written before the youngest class count for someone with none later, who can have no
     better document.
     """
-    cells = _cells(connection.execute(_WORDS_OF, {"authors": [author_id]}))
-    in_a_class = [words for (_, _, age_class), words in cells.items() if age_class]
-    return max(in_a_class or cells.values(), default=0)
-
-
-def usable_among(connection: Connection, author_ids: Sequence[int]) -> set[int]:
-    """Those with enough words in one age class and forum to be classified."""
-    return {
-        author
-        for batch in batches(author_ids)
-        for (author, _, age_class), words in _cells(
-            connection.execute(_WORDS_OF, {"authors": batch})
-        ).items()
-        if age_class and words >= USABLE_WORDS
-    }
-
-
-def holdings(connection: Connection, source_id: int) -> tuple[set[int], int]:
-    """The usable authors in the database, and the number of posts by all who are kept."""
-    kept = select(authors.c.id).where(authors.c.source_id == source_id, ~authors.c.withdrawn)
-    count = select(func.count()).select_from(posts).where(posts.c.author_id.in_(kept))
-    usable = usable_among(connection, connection.scalars(kept).all())
-    return usable, connection.execute(count).scalar_one()
-
-
-def _cells(rows: Iterable[Sequence[Any]]) -> Counter[tuple[int, int, AgeRange | None]]:
-    """Words by author, forum and age class, which is None before the youngest."""
-    cells: Counter[tuple[int, int, AgeRange | None]] = Counter()
-    for author, forum, age, words in rows:
+    words: Counter[tuple[int, AgeRange | None]] = Counter()
+    for forum, age, count in connection.execute(_WORDS, {"author": author_id}):
         if age <= FIVE_CLASSES[-1].high:
-            cells[author, forum, class_of(AgeRange(age, age), FIVE_CLASSES)] += words
-    return cells
+            words[forum, class_of(AgeRange(age, age), FIVE_CLASSES)] += count
+    in_a_class = [count for (_, age_class), count in words.items() if age_class]
+    return max(in_a_class or words.values(), default=0)
 
 
-def _grounds(standing: Standing) -> object:
-    return standing.birth_date if isinstance(standing, Author) else standing
+def count_usable_authors(connection: Connection) -> int:
+    """The authors who would give `corpus export` a document for age."""
+    from corpus.documents import count_authors
+
+    try:
+        return count_authors(connection, Selection(sources=(CRAWL,), task="age"))
+    except CorpusError:  # There is nothing to select from yet.
+        return 0
 
 
-def _store_threads(connection: Connection, forum_id: int, found: Sequence[Thread]) -> None:
-    rows = [
-        {
-            "forum_id": forum_id,
-            "platform_id": thread.id,
-            "title": thread.title and clean(thread.title),
-            "section": thread.section and clean(thread.section),
-        }
-        for thread in found
-    ]
-    insert_new(connection, threads, rows)
+def count_posts(connection: Connection, source_id: int) -> int:
+    kept = select(authors.c.id).where(authors.c.source_id == source_id, ~authors.c.withdrawn)
+    count = select(func.count()).where(posts.c.author_id.in_(kept), POST_IS_SHOWN)
+    return connection.execute(count).scalar_one()
+
+
+def _standing(met: MetPost) -> Standing:
+    return met.standing if met.post.is_readable else "unreadable"
+
+
+def _digest(key: Key, forum: Forum, met: MetPost) -> int:
+    """A post is counted anew if the grounds for keeping its author have changed."""
+    standing = _standing(met)
+    grounds = standing.birth_date if isinstance(standing, Author) else standing
+    return key.digest(f"{forum.id}/{mark_of(met.post)}/{grounds}")
+
+
+def _incoming(forum: Forum, met: MetPost) -> Post:
+    post, standing = met.post, _standing(met)
+    if isinstance(standing, str):
+        return Post(standing)
+    thread_id = met.thread.id if met.thread else None
+    return Post(standing, post.text, forum.id, post.id, thread_id, posted_at=post.posted_at)
+
+
+def _store_threads(
+    connection: Connection, key: Key, forum: Forum, met: Sequence[MetPost], kept: set[int | None]
+) -> None:
+    placed = [(one.thread, one) for one in met if one.thread]
+    note_authors(
+        connection,
+        key,
+        forum,
+        [(thread.id, one.pseudonym, one.standing) for thread, one in placed if one.pseudonym],
+    )
+    if titles := {t.id: (t.title, t.section) for t, _ in placed if t.id in kept}:
+        store_titles(connection, key, forum.id, titles)
+
+
+def note_authors(
+    connection: Connection,
+    key: Key,
+    forum: Forum,
+    found: Sequence[tuple[int, str, Standing | None]],
+) -> None:
+    """Take a thread id, pseudonym and standing for each who started a thread or wrote in it."""
+    others = [(thread, pseudonym) for thread, pseudonym, known in found if known != FORGOTTEN]
+    note_thread_authors(connection, key, forum.id, others)
+    if erased := {thread for thread, _, known in found if known == FORGOTTEN}:
+        erase_thread_titles(connection, key, forum.id, erased)

@@ -3,10 +3,11 @@
 from ..failures import Failure, Refusal
 from ..kinds import Kind
 from ..run import Run
-from ..state.tasks import Task
+from ..state.visit import Visit
 from .lists import visit_directory, visit_index, visit_members, visit_section
-from .posts import visit_posts, visit_thread
+from .member_posts import visit_posts
 from .profiles import visit_profile
+from .threads import visit_thread
 from .trouble import handle
 
 _VISITS = {
@@ -19,23 +20,22 @@ _VISITS = {
 }
 
 
-async def visit(run: Run, task: Task) -> None:
-    """Do one task. Afterwards it is no longer waiting, whatever came of it."""
-    forum = run.forums.by_id.get(task.forum_id)
+async def make(run: Run, visit: Visit) -> None:
+    """Make one visit. Afterwards it is no longer waiting, whatever came of it."""
+    forum = run.forums.by_id.get(visit.forum_id)
     try:
-        if task.kind is Kind.DIRECTORY:
-            await visit_directory(run, task)
+        if visit.kind is Kind.DIRECTORY:
+            await visit_directory(run, visit)
         elif forum is None or forum.ended:
             with run.db.write() as connection:
-                run.frontier.park_forum(connection, task.forum_id)
-        elif task.kind in forum.kinds_off_route:
+                run.frontier.park_forum(connection, visit.forum_id)
+        elif visit.kind in forum.kinds_off_route:
             with run.db.write() as connection:
                 run.frontier.discard(connection, forum.id, forum.kinds_off_route)
-        elif task.is_past_belief:
+        elif visit.exceeds_stated_size:
             raise Refusal("the pages go on far beyond the listing's stated size")
         else:
-            await _VISITS[task.kind](run, forum, task)
-            run.strikes.pop((forum.id, task.kind), None)
+            await _VISITS[visit.kind](run, forum, visit)
     except Failure as failure:
         with run.db.write() as connection:
-            handle(run, connection, forum, task, failure)
+            handle(run, connection, forum, visit, failure)

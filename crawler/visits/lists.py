@@ -3,46 +3,52 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from corpus.errors import CorpusError
-from corpus.masking.remembering import remember_nicknames
+from sqlalchemy import Connection
 
-from ..failures import Repeated
+from corpus.errors import CorpusError
+
+from ..failures import Empty, Repeated
 from ..kinds import Kind
 from ..pages import lists
+from ..pages.counts import read_totals
 from ..pages.notices import read_notice
 from ..pages.page import Page, number_in, query_of
 from ..run import Run
 from ..state.forums import THREADS, Forum
-from ..state.tasks import Task
+from ..state.posts import note_authors
+from ..state.visit import Visit
 from ..targets import forum_address, is_local
-from .paging import finish_page
+from .identifying import is_known_forum
+from .paging import finish_list
+from .profiles import suggest_witnesses
+from .reading import read
 
 
-async def visit_directory(run: Run, task: Task) -> None:
+async def visit_directory(run: Run, visit: Visit) -> None:
     directory = str(run.options.directory_url)
     page, listed = await run.reader.read(
-        directory, Kind.DIRECTORY, lists.read_directory, start=task.start
+        directory, Kind.DIRECTORY, lists.read_directory, start=visit.start
     )
     most = run.options.top + len(run.options.forums)
     with run.db.write() as connection:
         fingerprint = run.frontier.fingerprint(forum.url for forum in listed)
         # Page 1 is the unnumbered page again, unless the numbers start at 0.
-        if task.start > 1 and run.frontier.repeats(connection, task, fingerprint):
+        if visit.start > 1 and run.frontier.repeats(connection, visit, fingerprint):
             raise Repeated("the server sent an earlier page again")
-        run.frontier.finish(connection, task, fingerprint)
+        run.frontier.finish(connection, visit, fingerprint=fingerprint)
         known = len(run.forums.by_id)
         for forum in listed:
             # A practice directory never leads to the real site, nor a real one to this machine.
             if len(run.forums.by_id) < most and is_local(forum.url) == is_local(directory):
                 with suppress(CorpusError):
                     run.add_forum(connection, replace(forum, url=forum_address(forum.url)))
-        if len(run.forums.by_id) < most and (len(run.forums.by_id) > known or task.start < 2):
+        if len(run.forums.by_id) < most and (len(run.forums.by_id) > known or visit.start < 2):
             links = [query_of(link.get("href", "")) for link in page.all("next_page")]
-            number = max([task.start + 1, *(number_in(link, "p") or 0 for link in links)])
-            run.frontier.add(connection, [task.at(min(number, task.start + 2), promised=False)])
+            number = max([visit.start + 1, *(number_in(link, "p") or 0 for link in links)])
+            run.frontier.add(connection, [visit.at(min(number, visit.start + 2), promised=False)])
 
 
-async def visit_index(run: Run, forum: Forum, task: Task) -> None:
+async def visit_index(run: Run, forum: Forum, visit: Visit) -> None:
     """The index names the forum, and on the thread route leads to its sections."""
 
     def is_index(page: Page) -> bool:
@@ -50,58 +56,77 @@ async def visit_index(run: Run, forum: Forum, task: Task) -> None:
 
     if forum.route == THREADS:
         await run.reader.check_allowed(forum.address, Kind.PROFILE)
-    page, _ = await run.reader.read(forum.address, Kind.INDEX, is_index)
+    page, _ = await read(run, forum, Kind.INDEX, is_index)
+    sections = lists.read_sections(page)
     with run.db.write() as connection:
+        if forum.route == THREADS and is_known_forum(run, connection, forum, page, sections):
+            return
         run.forums.describe(connection, forum, lists.read_forum(page))
-        run.forums.settle_network(connection, forum, lists.read_account_links(page))
+        run.forums.note(connection, forum, stated_posts=read_totals(page).posts)
+        run.frontier.finish(connection, visit, marks=[run.frontier.mark(id_) for id_ in sections])
         if forum.route == THREADS:
-            run.frontier.offer(connection, _sections(run, forum, page))
-        run.frontier.finish(connection, task)
+            _queue_sections(run, connection, forum, sections)
 
 
-async def visit_section(run: Run, forum: Forum, task: Task) -> None:
-    def holds_threads_or_may_be_empty(page: Page) -> bool:
-        known = task.start == 0 and page.layout_name is not None
-        return bool(lists.read_threads(page)) or (
-            known and read_notice(page) in (None, "no_results")
-        )
+async def visit_section(run: Run, forum: Forum, visit: Visit) -> None:
+    def holds_threads_or_is_empty(page: Page) -> bool:
+        return bool(lists.read_threads(page)) or (visit.start == 0 and lists.is_section(page))
 
-    page, _ = await run.reader.read(
-        forum.address, Kind.SECTION, holds_threads_or_may_be_empty, task.item, task.start
+    page, _ = await read(
+        run, forum, Kind.SECTION, holds_threads_or_is_empty, visit.item, visit.start
     )
     threads = lists.read_threads(page)
+    if not threads and not visit.attempts and read_notice(page):
+        raise Empty("the page says that it has nothing to list")  # It must say so twice.
+    run.health[forum.id, Kind.THREAD].suggest(thread.id for thread in threads[:3])
+    starters = {
+        thread.id: run.authors.pseudonym(forum.network, thread.starter_id)
+        for thread in threads
+        if thread.starter_id
+    }
     with run.db.write() as connection:
-        if following := finish_page(run, connection, task, page, [row.id for row in threads]):
-            run.frontier.reopen(connection, following)
-        tasks = [
-            run.frontier.task(Kind.THREAD, forum.id, row.id, size=row.posts) for row in threads
+        finish_list(run, connection, visit, page, [thread.id for thread in threads])
+        run.remember_nicknames(connection, (name for row in threads for name in row.nicknames))
+        known = run.authors.look_up(connection, set(starters.values()), even_stale=True)
+        started = [(id_, starter, known.get(starter)) for id_, starter in starters.items()]
+        note_authors(connection, run.db.key, forum, started)
+        firsts = [
+            run.frontier.first_page(Kind.THREAD, forum.id, row.id, size=row.posts)
+            for row in threads
         ]
-        run.frontier.offer(connection, tasks + _sections(run, forum, page))
+        run.listings.offer(connection, firsts)
+        _queue_sections(run, connection, forum, lists.read_sections(page))
 
 
-async def visit_members(run: Run, forum: Forum, task: Task) -> None:
+async def visit_members(run: Run, forum: Forum, visit: Visit) -> None:
     for needed in (Kind.PROFILE, Kind.POSTS):
         await run.reader.check_allowed(forum.address, needed)
-    page, members = await run.reader.read(
-        forum.address, Kind.MEMBERS, lists.read_members, start=task.start
-    )
+    page, members = await read(run, forum, Kind.MEMBERS, lists.read_members, start=visit.start)
+    ids = [member.id for member in members]
     with run.db.write() as connection:
-        if following := finish_page(run, connection, task, page, [row.id for row in members]):
-            run.frontier.reopen(connection, following)
-        if task.start == 0:
-            index = run.frontier.task(Kind.INDEX, forum.id).at(0, promised=False)
+        if visit.start == 0:
+            if is_known_forum(run, connection, forum, page, ids):
+                return
+            index = run.frontier.first_page(Kind.INDEX, forum.id).at(0, promised=False)
             run.frontier.add(connection, [index])
+        finish_list(run, connection, visit, page, ids)
         run.forums.settle_network(connection, forum, lists.read_account_links(page))
-        remember_nicknames(connection, run.db.key, (member.nickname for member in members))
-        posters = {run.people.pseudonym(forum.network, m.id): m for m in members if m.posts != 0}
-        known = run.people.look_up(connection, posters)
-        tasks = [
-            run.frontier.task(Kind.POSTS, forum.id, member.id, pseudonym=person, size=member.posts)
-            for person, member in posters.items()
-            if not isinstance(known.get(person), str)
+        run.remember_nicknames(connection, (member.nickname for member in members))
+        pseudonyms = {id_: run.authors.pseudonym(forum.network, id_) for id_ in ids}
+        known = run.authors.look_up(connection, pseudonyms.values())
+        suggest_witnesses(run, forum, pseudonyms, known)
+        firsts = [
+            run.frontier.first_page(
+                Kind.POSTS, forum.id, member.id, pseudonym=pseudonyms[member.id], size=member.posts
+            )
+            for member in members
+            if member.posts != 0 and not isinstance(known.get(pseudonyms[member.id]), str)
         ]
-        run.frontier.offer(connection, tasks)
+        run.listings.offer(connection, firsts)
+    checks = run.checks[forum.id]
+    checks.lists_posters = checks.lists_posters or any(member.posts != 0 for member in members)
 
 
-def _sections(run: Run, forum: Forum, page: Page) -> list[Task]:
-    return [run.frontier.task(Kind.SECTION, forum.id, id_) for id_ in lists.read_sections(page)]
+def _queue_sections(run: Run, connection: Connection, forum: Forum, ids: list[int]) -> None:
+    for id_ in ids:
+        run.frontier.reopen(connection, run.frontier.first_page(Kind.SECTION, forum.id, id_))

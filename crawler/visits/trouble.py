@@ -1,80 +1,91 @@
-"""What a page that could not be read means for its task and its forum."""
+"""What a page that could not be read means for its visit and its forum."""
 
 import logging
 
 from sqlalchemy import Connection
 
-from ..failures import Closed, Empty, Failure, NoResults, Refusal, Repeated, Unreadable, Wall
+from ..failures import Closed, Empty, Failure, Missing, Outage, Repeated, Unreadable, Wall
 from ..kinds import Kind
 from ..run import Run
 from ..state.forums import MEMBERS, Forum
-from ..state.tasks import Task
+from ..state.frontier import WITH_POSTS
+from ..state.visit import Visit
 
-# So many pages of one kind in a row, and the trouble is the forum's rather than the page's.
-_CLOSED_IN_A_ROW, _UNREADABLE_IN_A_ROW = 3, 5
-_ONE_OF_MANY = (Kind.PROFILE, Kind.POSTS, Kind.THREAD)
+# So many pages of one kind in a row, and the trouble is the forum's rather than the pages'.
+# Members' posts are given up soonest, since the threads hold them too.
+_UNREAD_IN_A_ROW = {Kind.POSTS: 4, Kind.PROFILE: 7, Kind.THREAD: 7}
+_MISSING_IN_A_ROW = 25  # A server may say 404 of everything for a while.
 
 logger = logging.getLogger(__name__)
 
 
 def handle(
-    run: Run, connection: Connection, forum: Forum | None, task: Task, failure: Failure
+    run: Run, connection: Connection, forum: Forum | None, visit: Visit, failure: Failure
 ) -> None:
-    own_page = failure.kind in (None, task.kind)
-    if own_page and isinstance(failure, Empty) and not task.promised:
-        run.frontier.remove(connection, task)  # It lay past the end.
-        return
-    if own_page and isinstance(failure, NoResults) and task.size is None:
-        run.frontier.finish(connection, task)
+    own_page = failure.kind in (None, visit.kind)
+    if own_page and isinstance(failure, Empty) and not visit.promised:
+        run.frontier.remove(connection, visit)  # It lay past the end, or in a hole.
+        if not isinstance(failure, Repeated):
+            run.frontier.add(connection, filter(None, [visit.beyond()]))
         return
     error = str(failure) if own_page else f"an author's profile: {failure}"
-    run.frontier.fail(connection, task, failure, error)
-    if forum and isinstance(failure, Closed) and _is_the_forums_wall(run, forum, task, failure):
-        _close(run, connection, forum, failure)
-    elif forum and isinstance(failure, Unreadable) and _is_hopeless(run, forum, task, failure):
-        _close(run, connection, forum, Closed(Wall.UNREADABLE, failure.kind))
-    elif own_page and (task.attempts == 1 or type(failure) in (Refusal, Repeated)):
+    run.frontier.fail(connection, visit, failure, error)
+    if forum and _is_the_forums_trouble(run, forum, visit, failure):
+        give_up(run, connection, forum, failure.kind or visit.kind, failure)
+    elif (
+        own_page and not isinstance(failure, Closed) and visit.attempts == min(1, failure.tries - 1)
+    ):
         # The pages after it need not wait for one that may never come.
-        run.frontier.add(connection, filter(None, [task.beyond()]))
+        run.frontier.add(connection, filter(None, [visit.beyond()]))
 
 
-def _is_the_forums_wall(run: Run, forum: Forum, task: Task, closed: Closed) -> bool:
+def give_up(run: Run, connection: Connection, forum: Forum, kind: Kind, why: Failure | str) -> None:
+    """Stop asking the forum for pages of this kind: take its threads, or else end it."""
+    reason = why if isinstance(why, str) else _explain(kind, why)
+    is_challenge = isinstance(why, Closed) and why.wall is Wall.CHALLENGE
+    run.health[forum.id, kind].was_given_up = not is_challenge
+    if run.options.route == "auto" and kind in (Kind.MEMBERS, Kind.POSTS) and not is_challenge:
+        if forum.route == MEMBERS:
+            logger.warning("%s: %s, so its threads are read instead.", forum.address, reason)
+            run.forums.take_thread_route(connection, forum, reason)
+    elif not forum.ended:
+        logger.warning("%s: %s, so this forum is ended.", forum.address, reason)
+        run.forums.end(connection, forum, reason)
+
+
+def _explain(kind: Kind, failure: Failure) -> str:
+    if isinstance(failure, Closed):
+        return str(failure)
+    if isinstance(failure, Missing | Outage):
+        return f"no {kind} page can be had ({failure})"
+    return f"{Closed(Wall.UNREADABLE, kind)}: {failure}"
+
+
+def _is_the_forums_trouble(run: Run, forum: Forum, visit: Visit, failure: Failure) -> bool:
     """Most forums have a private section, and some a private thread or profile."""
-    kind = closed.kind or task.kind
-    if closed.wall is Wall.CHALLENGE:
+    kind = failure.kind or visit.kind
+    wall = failure.wall if isinstance(failure, Closed) else None
+    if wall is Wall.CHALLENGE:
         return True
     if kind is Kind.SECTION or (kind is Kind.INDEX and forum.route == MEMBERS):
         return False
-    if kind is not Kind.THREAD and (closed.wall is not Wall.DENIED or kind not in _ONE_OF_MANY):
+    if wall and (kind is forum.entrance or (wall is Wall.ROBOTS and kind is not Kind.THREAD)):
         return True
-    if task.error:  # Pages that failed before are tried in a row, and prove nothing.
+    if not (wall or isinstance(failure, Unreadable | Outage)):
         return False
-    never_open = kind is not Kind.THREAD and not run.reader.has_read(forum.address, kind)
-    return never_open or _strike(run, forum, kind) >= _CLOSED_IN_A_ROW
-
-
-def _is_hopeless(run: Run, forum: Forum, task: Task, failure: Unreadable) -> bool:
-    """Whether no page of this kind can be read on the forum."""
-    kind = failure.kind or task.kind
-    if run.reader.has_read(forum.address, kind):
-        return False
+    health = run.health[forum.id, kind]
+    has_read = run.reader.has_read(forum.address, kind)
     if kind is Kind.MEMBERS:
-        return task.start == 0 and task.attempts + 1 >= failure.tries
-    counts = kind in _ONE_OF_MANY and failure.tries > 1 and not task.error
-    return counts and _strike(run, forum, kind) >= _UNREADABLE_IN_A_ROW
-
-
-def _strike(run: Run, forum: Forum, kind: Kind) -> int:
-    run.strikes[forum.id, kind] += 1
-    return run.strikes[forum.id, kind]
-
-
-def _close(run: Run, connection: Connection, forum: Forum, closed: Closed) -> None:
-    has_other_route = run.options.route == "auto" and closed.kind in (Kind.MEMBERS, Kind.POSTS)
-    if has_other_route and closed.wall is not Wall.CHALLENGE:
-        if forum.route == MEMBERS:
-            logger.warning("%s: %s, so its threads are read instead.", forum.address, closed)
-            run.forums.take_thread_route(connection, forum)
-    elif not forum.ended:
-        logger.warning("%s: %s, so this forum is ended.", forum.address, closed)
-        run.forums.end(connection, forum, str(closed))
+        return visit.start == 0 and visit.attempts + 1 >= failure.tries
+    if kind is Kind.INDEX or (kind in WITH_POSTS and visit.start):
+        return False
+    health.last_failure = failure
+    # Pages that failed before are tried in a row, and prove nothing.
+    if visit.error or isinstance(failure, Outage):
+        return False
+    if kind is Kind.POSTS and wall and not has_read:
+        return True
+    health.unread.add(visit.item)
+    if isinstance(failure, Missing) and (has_read or kind is not Kind.POSTS):
+        return len(health.unread) >= _MISSING_IN_A_ROW
+    return len(health.unread) >= _UNREAD_IN_A_ROW[kind]

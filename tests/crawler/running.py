@@ -125,7 +125,7 @@ class Crawler:
         return [ask for ask in self.served.log if ask.kind is kind]
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "timed out"

@@ -178,9 +178,9 @@ def test_mobile_pages_are_read_where_desktop_ones_cannot_be(make, crawler_of):
 def test_selectors_from_a_file_rescue_a_changed_layout(make, crawler_of, tmp_path):
     make.member(make.forum(), posts=2)
     crawl = crawler_of(make.network)
-    crawl.served.fault = faults.rewrite('class="post', 'class="message')
+    crawl.served.fault = faults.rewrite('class="(post|color)', r'class="my-\1')
     crawl(status=1)
-    (tmp_path / "mine.toml").write_text('[standard]\npost = "li.message"')
+    (tmp_path / "mine.toml").write_text('[standard]\npost = ".my-post"\npost_body = ".my-color"')
     crawl(selectors="mine.toml")
     assert crawl.is_right()
 

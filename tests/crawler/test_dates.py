@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from corpus.text import dates
 from crawler.pages.dates import parse_date, parse_time
-from crawler.practice.model import Person
+from crawler.practice.model import Member
 from crawler.practice.wording import Wording
 
 NOW = datetime(2024, 3, 1, 0, 10)
@@ -77,7 +77,7 @@ def test_any_time_that_a_forum_writes_is_read_back(moment, language):
 
 @given(st.dates(date(1900, 1, 1), date(2020, 1, 1)), LANGUAGES)
 def test_any_birth_date_that_a_forum_writes_is_read_back(born, language):
-    assert parse_date(Wording(language).birthday(Person(1, "x", born))) == born
+    assert parse_date(Wording(language).birthday(Member(1, "x", born))) == born
 
 
 @given(st.text("0123456789/:-., APMT²٣ogieraz", max_size=30))

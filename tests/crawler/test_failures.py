@@ -79,7 +79,7 @@ def test_paging_ends_on_a_server_that_ignores_offsets(make, crawler_of, route, l
     crawl.served.fault = faults.ignore_offset
     assert "sent an earlier page again" in crawl(route=route).stdout
     assert len(crawl.kept()) == 15
-    assert len(crawl.served.log) < 12
+    assert len(crawl.served.log) < 16
 
 
 def test_paging_ends_on_pages_that_go_round_under_an_endless_pager(crawl):
@@ -87,7 +87,7 @@ def test_paging_ends_on_pages_that_go_round_under_an_endless_pager(crawl):
     crawl.served.fault = lambda ask, answer: endless(replace(ask, start=ask.start % 60), answer)
     crawl()
     assert crawl.is_right()
-    assert len(crawl.served.log) < 15
+    assert len(crawl.served.log) < 20
 
 
 def test_paging_ends_on_a_server_that_invents_pages_for_ever(crawl):

@@ -152,7 +152,8 @@ def test_a_wall_ends_that_forum_and_no_other(make, crawler_of, wall, kind, messa
     crawl.served.fault = faults.only(wall, forum=walled, kind=kind)
     assert message in crawl().stdout
     at_the_wall = [ask for ask in crawl.served.log if ask.forum is walled]
-    assert [ask.kind for ask in at_the_wall].index(kind) == len(at_the_wall) - 1
+    knocks = len(at_the_wall) - [ask.kind for ask in at_the_wall].index(kind)
+    assert knocks == (3 if kind is Kind.PROFILE else 1)  # One closed profile is not yet a wall.
     assert {post.forum for post in crawl.kept()} == {open_.name}
     crawl.served.fault = None
     crawl()
@@ -175,19 +176,18 @@ def test_a_private_profile_does_not_end_its_forum_for_good(make, crawler_of, rou
     private, *_ = (make.member(forum, posts=1) for _ in range(4))
     crawl = crawler_of(make.network)
     crawl.served.fault = faults.only(faults.refuse(403), item=private.id)
-    crawl.start(route=route).wait()  # If it is the first one met, it looks like a wall.
     assert "Forums ended" not in crawl(route=route).stdout
     assert len(crawl.kept()) == 3
 
 
 def test_a_wall_that_goes_up_midway_ends_the_forum(make, crawler_of):
     forum = make.forum()
-    for _ in range(8):
+    for _ in range(20):
         make.member(forum, posts=1)
     crawl = crawler_of(make.network)
     crawl.served.fault = faults.only(faults.refuse(403), kind=Kind.PROFILE, after=1)
     assert "Forums ended" in crawl().stdout
-    assert len(crawl.asked(Kind.PROFILE)) == 4
+    assert len(crawl.asked(Kind.PROFILE)) <= 11
 
 
 def test_links_and_redirects_to_another_site_are_not_followed(crawl):

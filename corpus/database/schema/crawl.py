@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from .content import metadata, owner, posts
 
-# One pass over some forums, however many runs it takes.
+# One reading of some forums, however many runs it takes.
 crawls = Table(
     "crawls",
     metadata,

@@ -2,107 +2,126 @@
 
 from collections import Counter
 from collections.abc import Collection
-from datetime import date, timedelta
+from datetime import date, datetime
 
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from corpus.ages import AgeRange, age_on, is_plausible
 from corpus.database.keys import Key
-from corpus.database.schema import authors, forgotten, frontier, posts, profiles, seen_posts
+from corpus.database.schema import (
+    authors,
+    forgotten,
+    frontier,
+    posts,
+    profiles,
+    release_authors,
+    seen_posts,
+)
 from corpus.database.sources import CRAWL
 from corpus.ingest import Author, count_drops
-from corpus.masking.remembering import remember_nicknames
+from corpus.ingest.revising import erase
 
 from ..kinds import Kind
 from ..pages.profile import Profile
 from .crawls import Crawl, now
 from .frontier import WAITING, Frontier
+from .listings import Listings
 
-# A kept author, or the reason why a person is not kept.
+# A kept author, or the reason why someone is not kept.
 Standing = Author | str
 
+DELETED, CLOSED, FORGOTTEN = "deleted_account", "closed_profile", "forgotten"
+
 _FORGOTTEN = select(forgotten.c.pseudonym).where(forgotten.c.pseudonym.in_(bindparam("pseudonyms")))
-_SAME_PERSON = authors.c.pseudonym == profiles.c.pseudonym
+_SAME_AUTHOR = authors.c.pseudonym == profiles.c.pseudonym
 _READ = (
-    select(*profiles.c["pseudonym", "refusal"], *authors.c["id", "birth_date", "gender"])
-    .outerjoin_from(profiles, authors, _SAME_PERSON)
+    select(*profiles.c["pseudonym", "refusal", "read_at"], *authors.c["id", "birth_date", "gender"])
+    .outerjoin_from(profiles, authors, _SAME_AUTHOR)
     .where(profiles.c.pseudonym.in_(bindparam("pseudonyms")))
 )
-_AUTHOR = select(*authors.c["id", "birth_date"]).where(authors.c.pseudonym == bindparam("person"))
-_REWRITE_PROFILE = update(profiles).where(profiles.c.pseudonym == bindparam("person"))
+_AUTHOR = (
+    select(*authors.c["id", "birth_date"], profiles.c.refusal)
+    .outerjoin_from(authors, profiles, _SAME_AUTHOR)
+    .where(authors.c.pseudonym == bindparam("author"))
+)
+_REWRITE_PROFILE = update(profiles).where(profiles.c.pseudonym == bindparam("author"))
 
 
-class People:
-    def __init__(self, key: Key, crawl: Crawl, frontier: Frontier) -> None:
+class Authors:
+    def __init__(self, key: Key, crawl: Crawl, frontier: Frontier, listings: Listings) -> None:
         self._key = key
         self._crawl = crawl
         self._frontier = frontier
-        days = timedelta(days=min(crawl.options.recheck_days, 36_500))
-        self._is_stale = profiles.c.read_at < crawl.started_at - days
+        self._listings = listings
 
     def pseudonym(self, network: str | None, user_id: int | None) -> str:
         return self._key.pseudonym(CRAWL, str(network), str(user_id))
 
-    def look_up(self, connection: Connection, pseudonyms: Collection[str]) -> dict[str, Standing]:
-        """The standing of those people whose profile need not be read."""
+    def look_up(
+        self, connection: Connection, pseudonyms: Collection[str], *, even_stale: bool = False
+    ) -> dict[str, Standing]:
+        """The standing of those whose profile need not be read."""
         wanted = {"pseudonyms": list(pseudonyms)}
         known: dict[str, Standing] = {
             row.pseudonym: row.refusal or Author(row.id, row.birth_date, row.gender)
             for row in connection.execute(_READ, wanted)
-            if row.refusal or row.id
+            if (row.refusal or row.id) and (even_stale or self._is_fresh(row.refusal, row.read_at))
         }
         if len(known) < len(pseudonyms):  # Forgetting erases the row of `profiles`.
-            known |= dict.fromkeys(connection.scalars(_FORGOTTEN, wanted), "forgotten")
+            known |= dict.fromkeys(connection.scalars(_FORGOTTEN, wanted), FORGOTTEN)
         return known
 
     def record(
-        self, connection: Connection, network: str, user_id: int, profile: Profile | None
+        self, connection: Connection, network: str, user_id: int, found: Profile | str
     ) -> None:
-        """Act on a profile, or on the absence of one: a deleted account."""
+        """Act on a profile, or on the reason why there is none: `DELETED` or `CLOSED`."""
         pseudonym = self.pseudonym(network, user_id)
         if connection.scalar(_FORGOTTEN, {"pseudonyms": [pseudonym]}):
             return
-        refusal = self._refusal(profile)
+        before = connection.execute(_AUTHOR, {"author": pseudonym}).first()
+        profile, refusal = (None, found) if isinstance(found, str) else (found, self._judge(found))
         reading = {"read_at": now(), "refusal": refusal}
-        if not connection.execute(_REWRITE_PROFILE, {"person": pseudonym, **reading}).rowcount:
+        if not connection.execute(_REWRITE_PROFILE, {"author": pseudonym, **reading}).rowcount:
             connection.execute(insert(profiles), {"pseudonym": pseudonym, **reading})
-        if profile and profile.nickname:
-            remember_nicknames(connection, self._key, [profile.nickname])
         details = {
             "birth_date": profile.birth_date if profile and not refusal else None,
             "gender": profile.gender if profile and not refusal else None,
             "withdrawn": bool(refusal),
         }
-        if before := connection.execute(_AUTHOR, {"person": pseudonym}).first():
+        if before:
             connection.execute(update(authors).where(authors.c.id == before.id), details)
             born = profile.birth_date if profile and refusal in (None, "under_age") else None
             if profile and born and born != before.birth_date:
                 self._correct_ages(connection, Author(before.id, born, profile.gender))
                 if before.birth_date and born < before.birth_date:  # older: more posts may count
-                    self._frontier.restart_person(connection, pseudonym, user_id)
+                    self._listings.restart_author(connection, pseudonym, user_id)
+            if refusal == before.refusal == DELETED:
+                erase(connection, self._crawl.source_id, posts.c.author_id == before.id)
         elif not refusal:
             identity = {"network": network, "user_id": str(user_id), "pseudonym": pseudonym}
             connection.execute(
                 insert(authors), {"source_id": self._crawl.source_id, **identity, **details}
             )
         if refusal:
-            self._frontier.drop_person(connection, pseudonym)
+            self._frontier.drop_author(connection, pseudonym)
+
+    def expire(self, connection: Connection, pseudonyms: Collection[str]) -> None:
+        """Have these profiles read again when their owners are next met."""
+        these = update(profiles).where(profiles.c.pseudonym.in_(pseudonyms))
+        connection.execute(these.values(read_at=datetime.min))
 
     def queue_rechecks(self, connection: Connection, forum_id: int) -> None:
         """Queue the old profiles of the authors who have posts from this forum."""
         wrote_there = exists().where(
             posts.c.author_id == authors.c.id, posts.c.forum_id == forum_id
         )
-        stale = select(authors.c.user_id, authors.c.pseudonym).join(profiles, _SAME_PERSON)
-        tasks = [
-            self._frontier.task(Kind.PROFILE, forum_id, int(user_id), pseudonym=pseudonym)
-            for user_id, pseudonym in connection.execute(stale.where(self._is_stale, wrote_there))
-        ]
-        self._frontier.offer(connection, tasks)
-
-    def is_stale(self, connection: Connection, pseudonym: str | None) -> bool:
-        stale = exists().where(profiles.c.pseudonym == pseudonym, self._is_stale)
-        return bool(connection.scalar(select(stale)))
+        theirs = select(*authors.c["user_id", "pseudonym"], *profiles.c["refusal", "read_at"])
+        for row in connection.execute(theirs.join(profiles, _SAME_AUTHOR).where(wrote_there)).all():
+            if not self._is_fresh(row.refusal, row.read_at):
+                profile = self._frontier.first_page(
+                    Kind.PROFILE, forum_id, int(row.user_id), pseudonym=row.pseudonym
+                )
+                self._frontier.reopen(connection, profile, even_if_recent=True)
 
     def prune(self, connection: Connection) -> None:
         """Erase the id and birth date of those with no kept post and no page left to give one."""
@@ -112,17 +131,22 @@ class People:
         idle = select(authors.c.id).where(
             authors.c.source_id == self._crawl.source_id,
             ~exists().where(posts.c.author_id == authors.c.id),
+            # `corpus forget` must still find the exports that hold them.
+            ~exists().where(release_authors.c.author_id == authors.c.id),
             ~exists().where(
-                frontier.c.pseudonym == authors.c.pseudonym, frontier.c.lot.is_not(None)
+                frontier.c.pseudonym == authors.c.pseudonym, frontier.c.item.is_not(None)
             ),
         )
         unlink = update(seen_posts).where(seen_posts.c.author_id.in_(idle)).values(author_id=None)
         connection.execute(unlink)
         connection.execute(delete(authors).where(authors.c.id.in_(idle.correlate(None))))
 
-    def _refusal(self, profile: Profile | None) -> str | None:
-        if profile is None:
-            return "deleted_account"
+    def _is_fresh(self, refusal: str | None, read_at: datetime) -> bool:
+        # A deleted account is met again only if the site still lists it, or we hold its posts.
+        crawl = self._crawl
+        return read_at >= (crawl.run_started_at if refusal == DELETED else crawl.stale_before)
+
+    def _judge(self, profile: Profile) -> str | None:
         if not (profile.birth_date and is_plausible(profile.birth_date, date.today())):
             return "no_birth_date"
         is_minor = age_on(date.today(), profile.birth_date) < self._crawl.options.min_age

@@ -1,0 +1,79 @@
+"""What is checked when nothing is left to read. Any of it may lead to more pages."""
+
+from ..failures import Closed, Failure, Missing, Outage
+from ..kinds import Kind
+from ..run import Run
+from ..state import moves
+from ..state.crawls import in_scope
+from ..state.forums import MEMBERS, Forum
+from .identifying import take_over
+from .profiles import seek_birth_dates
+from .reading import witness_reads_well
+from .trouble import give_up
+
+_SECOND_CHANCES = 2
+
+
+async def conclude(run: Run) -> None:
+    for forum in list(run.forums.by_id.values()):
+        try:
+            if not await _has_recovered(run, forum):
+                await _judge_route(run, forum)
+        except Closed as challenge:
+            with run.db.write() as connection:
+                give_up(run, connection, forum, forum.entrance, challenge)
+    with run.db.write() as connection:
+        run.passes.settle_all(connection, in_scope(run.crawl.id))
+        if run.frontier.claim(connection, 1):
+            return
+        for forum in list(run.forums.by_id.values()):
+            checks = run.checks[forum.id]
+            if forum.ended or checks.rechecked_route == forum.route:
+                continue
+            checks.rechecked_route = forum.route
+            if twin := moves.find_by_posts(
+                connection, forum, moves.unidentified(connection, forum)
+            ):
+                run.forums.read_again(connection, take_over(run, connection, forum, twin))
+            elif run.listings.has_read_a_list(connection, forum.id):
+                run.listings.queue_rechecks(connection, forum.id, forum.listing_kind)
+
+
+async def _has_recovered(run: Run, forum: Forum) -> bool:
+    """Queue a forum's failed pages again if a witness reads well where earlier none did."""
+    for kind in (Kind.PROFILE, forum.listing_kind):
+        health = run.health[forum.id, kind]
+        news, health.unbelieved = health.unbelieved, None
+        was_ended_for_good = forum.ended and not (isinstance(news, Missing) and health.was_given_up)
+        if news is None or was_ended_for_good or health.second_chances == _SECOND_CHANCES:
+            continue
+        health.second_chances += 1
+        if not (forum.ended or health.unread) or await witness_reads_well(run, forum, kind, news):
+            run.failed_profiles.clear()
+            with run.db.write() as connection:
+                run.forums.take_up(connection, forum)
+            return True
+    return False
+
+
+async def _judge_route(run: Run, forum: Forum) -> None:
+    """Give up a kind of page that has failed to the last, however few of them there were."""
+    for kind in (Kind.PROFILE, forum.listing_kind):
+        health = run.health[forum.id, kind]
+        failure: Failure | None = health.last_failure
+        health.last_failure = None
+        # An outage says nothing against a forum, but its threads may be spared by it.
+        if failure is None or forum.ended or (isinstance(failure, Outage) and kind != Kind.POSTS):
+            continue
+        if not await witness_reads_well(run, forum, kind, failure):
+            with run.db.write() as connection:
+                give_up(run, connection, forum, kind, failure)
+            return
+    checks = run.checks[forum.id]
+    if forum.ended or forum.held_posts:
+        return
+    if forum.route == MEMBERS and checks.lists_posters is False and run.options.route == "auto":
+        with run.db.write() as connection:
+            give_up(run, connection, forum, Kind.MEMBERS, "its member list shows nobody with posts")
+    elif not checks.shows_birth_dates:
+        await seek_birth_dates(run, forum)
