@@ -31,7 +31,7 @@ def names_nobody(word: str) -> bool:
 
 
 def is_common_surname(word: str) -> bool:
-    return word in _ours("surnames") or word in _english_surnames()
+    return word in _ours("surnames") or word in _listed_surnames()
 
 
 def doubt_about(name: str) -> Doubt:
@@ -57,8 +57,8 @@ def _names_elsewhere() -> set[str]:
 
 
 @cache
-def _english_surnames() -> set[str]:
-    return _listed("en_GB", part="last_names")
+def _listed_surnames() -> set[str]:
+    return _listed("it_IT", "en_GB", part="last_names")
 
 
 def _listed(*locales: str, part: str = "first_names") -> set[str]:

@@ -23,6 +23,10 @@ _OF_A_THING = after(
     r"|il|lo|un|uno|del|dello|al|dal|nel|sul|col|dei|gli|the|a(?=.{1,20}\b(?:is|was|of|and)\b)"
     r"|super|king|queen|pope|lake|fort) |sant['’]"
 )
+_STANDS_ALONE = Pattern(
+    r"(?<!(?-i:\w[ ,]+\p{Lu}[\w.]{0,20} )|\b(?:l[ae]|una|[dn]ella|alla|sulla|mi[oa]) |['’])"
+    r"(?-i:\p{Lu}\p{Ll}+\b(?![ '’-]+[\p{Lu}\d]|['’]s))"
+)
 _CAPITALISED_BEFORE = after(r"(?<=[\w,] )(?P<word>(?-i:\p{Lu})\p{L}+) ")
 
 
@@ -39,9 +43,9 @@ def _is_everyday_name(word: str) -> bool:
 def _find(text: str, start: int, end: int) -> Iterator[Span]:
     lower = text[start:end].lower()
     doubt = doubt_about(lower)
-    is_english = everyday_names()[lower] == "en"
-    if is_english and language_at(text, start) != "en":
-        return  # on an Italian forum, nearly always a star or a character
+    is_foreign = everyday_names()[lower] == "en" and language_at(text, start) != "en"
+    if is_foreign and not _STANDS_ALONE.at(text, start):
+        return  # on an Italian forum, nearly always a star, a title or a product
     if text.startswith(("'t", "’t"), end) or _OF_A_THING.at(text, start):
         return
     name_end = end_of_name(text, start, end)
