@@ -1,0 +1,1 @@
+"""What masking finds and misses. Run it with `python -m benchmarks.masking`."""
