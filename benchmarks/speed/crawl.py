@@ -14,17 +14,14 @@ from ..simulation import real_posts, simulate
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    texts = real_posts()
-    yield _row("crawl", bench.folder, texts, authors=12 if bench.quick else 24)
-    if not bench.quick:
-        yield _row("crawl, 3 authors", bench.folder, texts, authors=3)
+    yield _row(bench.folder, authors=12 if bench.quick else 24)
 
 
-def _row(name: str, folder: Path, texts: list[str], authors: int) -> Row:
-    network = simulate(texts, authors=authors, forums=2, real_size=True)
+def _row(folder: Path, authors: int) -> Row:
+    network = simulate(real_posts(), authors=authors, forums=2, real_size=True)
     for forum in network.forums:  # Every spider is to make the same requests.
-        writers = {post.author for post in forum.posts}
-        forum.members = [member for member in forum.members if member in writers]
+        posters = {post.author for post in forum.posts}
+        forum.members = [member for member in forum.members if member in posters]
     rendered: dict[str, Reply] = {}
 
     def from_memory(ask: Ask, answer: Answer) -> Reply:
@@ -51,7 +48,7 @@ def _row(name: str, folder: Path, texts: list[str], authors: int) -> Row:
         "empty_callback_seconds": ceiling.seconds,
         "megabytes": ours.megabytes,
     }
-    return Row(name, theirs.seconds / ours.seconds, 6, details)
+    return Row("crawl", theirs.seconds / ours.seconds, 6, details)
 
 
 def _posts(database: Path) -> int:

@@ -20,7 +20,7 @@ class Command(crawl.Command):
             f"{self.short_desc()}. The -a options are forums=URL,URL|FILE, top=200, directory=URL, "
             "route=auto|members|threads, min_words=20, min_age=18, words_per_author=N, "
             "recheck_days=90, seed=0 and selectors=FILE. With none, it resumes unfinished work or "
-            "else starts on the top 200 forums. "
+            "else starts on the top 200 forums. -O FILE also writes the run's new posts, masked. "
             "Example: scrapy crawl forumfree -a forums=NAME.forumfree.it -a words_per_author=1000"
         )
 
@@ -29,7 +29,15 @@ class Command(crawl.Command):
         parser.add_argument("--db", metavar="URL", help="default: CORPUS_DB, else corpus.db")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        if args != ["forumfree"]:
-            raise UsageError("the spider is called forumfree; give options as -a NAME=VALUE")
-        arguments = opts.spargs | ({"db": opts.db} if opts.db else {})
-        self.exitcode = run_spider(self, "forumfree", arguments)
+        from ..spiders.base import PoliteSpider
+
+        assert self.crawler_process is not None
+        spiders = self.crawler_process.spider_loader
+        if len(args) != 1 or args[0] not in spiders.list():
+            names = " or ".join(sorted(spiders.list()))
+            raise UsageError(f"the spider is called {names}; give options as -a NAME=VALUE")
+        opts.spargs |= {"db": opts.db} if opts.db else {}
+        if issubclass(spider_class := spiders.load(args[0]), PoliteSpider):
+            self.exitcode = run_spider(self, spider_class, opts.spargs)
+        else:
+            super().run(args, opts)

@@ -3,124 +3,119 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from time import monotonic
 from typing import Self
 from urllib.parse import urljoin
 
-from protego import Protego
 from scrapy import Request, exceptions
-from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.settings import BaseSettings
 
-from corpus.addresses import network_of, site_of
+from corpus.addresses import site_of
 
 from ..failures import Closed, Failure, Outage, Refusal, Wall
 from ..pages.notices import CHALLENGE
-from ..targets import is_local
+from .causes import is_loopback, proxy_refusal, why_dropped, why_failed
 from .pace import Pace
+from .redirects import page_redirect, robots_redirect
+from .robots import Robots
 
-# `Fetcher` does the work of these itself, since each redirect and retry must wait its turn.
-SPIDER_SETTINGS = {
-    "REDIRECT_ENABLED": False,
-    "METAREFRESH_ENABLED": False,
-    "RETRY_ENABLED": False,
-    "RESPONSE_MAX_ACTIVE_SIZE": 0,  # A batch is small already.
-    "DOWNLOADER_MIDDLEWARES": {"scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None},
-}
+Download = Callable[[Request], Awaitable[Response]]
 
+# `Fetcher` does these middlewares' work itself, since each redirect and retry must wait its turn.
+_OWN_WORK = {"dont_obey_robotstxt": True, "dont_redirect": True, "dont_retry": True}
 _MAX_REDIRECTS = 5
 _ROBOTS_LIFE = 24 * 3600
-_LOGIN = re.compile(r"[?&]act=(?:login|reg)\b|//accounts\.|/login\b", re.IGNORECASE)
-_TOO_LARGE = (exceptions.DownloadCancelledError, exceptions.IgnoreRequest)
 
 
 class Fetcher:
     """Gets pages through `download`, as the robot that robots.txt knows by the name `agent`."""
 
-    def __init__(
-        self, download: Callable[[Request], Awaitable[Response]], pace: Pace, agent: str
-    ) -> None:
+    def __init__(self, download: Download, pace: Pace, agent: str) -> None:
         self.pace = pace
         self.requests = 0
+        self.errors = 0  # requests that got no answer, or an error of the server's
         self.budget: int | None = None  # the most requests to make
         self._download = download
         self._agent = agent
-        self._robots: dict[str, tuple[Protego, float]] = {}
+        self._robots: dict[str, tuple[Robots, float]] = {}
         self._reading_robots = asyncio.Lock()
         self._has_answered: set[str] = set()
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        settings = crawler.settings
+    def from_settings(cls, settings: BaseSettings, download: Download) -> Self:
         pace = Pace(settings.getfloat("DOWNLOAD_DELAY"), settings.getint("CONCURRENT_REQUESTS"))
-        return cls(crawler.engine.download_async, pace, settings["BOT_NAME"])
+        return cls(download, pace, settings["ROBOTSTXT_USER_AGENT"] or settings["BOT_NAME"])
 
     async def get(self, url: str, *, english: bool = False) -> Response:
         """The answer at the end of any redirects. Trouble on the server's side is an `Outage`."""
-        return await self._follow(url, obeying_robots=True, english=english)
+        for _ in range(1 + _MAX_REDIRECTS):
+            robots = await self._rules(url)
+            if not robots.allows(url):
+                raise Closed(Wall.ROBOTS)
+            response = await self._send(_request(url, english), robots.crawl_delay)
+            if not (location := _location(response)):
+                return response
+            url = page_redirect(url, location)
+        raise Refusal("too many redirects")
 
     async def allows(self, url: str) -> bool:
-        return (await self._rules(url)).can_fetch(url, self._agent)
+        return (await self._rules(url)).allows(url)
 
     async def crawl_delay(self, url: str) -> float:
-        return (await self._rules(url)).crawl_delay(self._agent) or 0
+        return (await self._rules(url)).crawl_delay
 
-    async def _rules(self, url: str) -> Protego:
+    async def _rules(self, url: str) -> Robots:
         """RFC 9309: a robots.txt that is absent allows all, and one out of reach allows nothing."""
         address = urljoin(url, "/robots.txt")
         async with self._reading_robots:
-            rules, read_at = self._robots.get(address, (None, 0))
-            if rules is None or monotonic() - read_at > _ROBOTS_LIFE:
+            robots, read_at = self._robots.get(address, (None, 0))
+            if robots is None or monotonic() - read_at > _ROBOTS_LIFE:
                 try:
-                    response = await self._follow(address, obeying_robots=False)
+                    robots = Robots(await self._robots_txt(address), self._agent)
                 except Closed:
                     raise
                 except Failure as failure:
                     raise type(failure)(f"robots.txt could not be read: {failure}") from None
-                found = response.status == 200
-                rules = Protego.parse(response.body.decode("utf-8-sig", "replace") if found else "")
-                self._robots[address] = rules, monotonic()
-            return rules
+                self._robots[address] = robots, monotonic()
+            return robots
 
-    async def _follow(self, url: str, *, obeying_robots: bool, english: bool = False) -> Response:
+    async def _robots_txt(self, url: str) -> bytes:
         for _ in range(1 + _MAX_REDIRECTS):
-            if obeying_robots and not await self.allows(url):
-                raise Closed(Wall.ROBOTS)
-            request = Request(url, headers={"Accept-Language": "en"} if english else None)
-            response = await self._send(
-                request, await self.crawl_delay(url) if obeying_robots else 0
-            )
-            if not (300 <= response.status < 400 and (location := header(response, "Location"))):
-                return response
-            url = _redirect(url, location)
+            response = await self._send(_request(url))
+            if not (location := _location(response)):
+                return response.body if 200 <= response.status < 300 else b""
+            url = await robots_redirect(url, location)
         raise Refusal("too many redirects")
 
-    async def _send(self, request: Request, crawl_delay: float) -> Response:
-        url = request.url
+    async def _send(self, request: Request, crawl_delay: float = 0) -> Response:
         if self.requests == self.budget:
             raise Refusal(f"the budget of {self.budget} requests is spent")
         async with self.pace.turn(crawl_delay):
             self.requests += 1
             try:
                 response = await self._download(request)
-            except _TOO_LARGE:
-                raise Refusal("the page is over the size limit (DOWNLOAD_MAXSIZE)") from None
+            except (exceptions.DownloadCancelledError, exceptions.IgnoreRequest) as error:
+                raise Refusal(why_dropped(error)) from None
             except Exception as error:
-                self.pace.back_off()
-                # A host that never answered is more likely mistyped than down.
-                trouble = Outage if site_of(url) in self._has_answered else Failure
-                raise trouble(_describe(error)) from error
-            self._has_answered.add(site_of(url))
+                raise self._unanswered(request, why_failed(request, error)) from error
+            if refusal := proxy_refusal(request, response):
+                raise self._unanswered(request, refusal)
+            self._has_answered.add(site_of(request.url))
             if _is_challenge(response):
                 raise Closed(Wall.CHALLENGE)
             if response.status in (408, 429) or response.status >= 500:
-                self.pace.back_off(_retry_after(response))
-                raise Outage(f"HTTP {response.status}")
+                raise self._unanswered(request, f"HTTP {response.status}", _retry_after(response))
             self.pace.answered()
             return response
+
+    def _unanswered(self, request: Request, cause: str, retry_after: float = 0) -> Failure:
+        self.errors += 1
+        self.pace.back_off(retry_after)
+        # A host that never answered is more likely mistyped than down.
+        return Outage(cause) if site_of(request.url) in self._has_answered else Failure(cause)
 
 
 def header(response: Response, name: str) -> str:
@@ -132,21 +127,14 @@ def served_at(response: Response) -> datetime:
     return _http_time(header(response, "Date")) or datetime.now(UTC)
 
 
-def _redirect(url: str, location: str) -> str:
-    if _LOGIN.search(location):
-        raise Closed(Wall.LOGIN)
-    with suppress(ValueError):
-        target = urljoin(url, location)
-        network = network_of(target)
-        on_platform = network and network_of(url) in (network, None) and not is_local(url)
-        if target.startswith(("http://", "https://")):
-            if on_platform or site_of(target) == site_of(url):
-                return target
-            raise Refusal(
-                f"it redirects to {site_of(target)}, which is not followed. If the forum has "
-                "moved there, crawl that address"
-            )
-    raise Refusal("it redirects to something other than a web page")
+def _request(url: str, english: bool = False) -> Request:
+    # To a proxy, loopback would mean its own machine.
+    meta = _OWN_WORK | ({"proxy": None} if is_loopback(url) else {})
+    return Request(url, headers={"Accept-Language": "en"} if english else None, meta=meta)
+
+
+def _location(response: Response) -> str:
+    return header(response, "Location") if 300 <= response.status < 400 else ""
 
 
 def _is_challenge(response: Response) -> bool:
@@ -169,18 +157,3 @@ def _http_time(text: str) -> datetime | None:
     except ValueError:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def _describe(error: Exception) -> str:
-    if re.search("certificate|VerificationError", str(error), re.IGNORECASE):
-        return "its certificate could not be verified"
-    causes = {
-        exceptions.CannotResolveHostError: "no such host",
-        exceptions.DownloadConnectionRefusedError: "connection refused",
-        exceptions.DownloadTimeoutError: "no answer in time",
-        exceptions.ResponseDataLossError: "the page is truncated",
-    }
-    return next(
-        (cause for kind, cause in causes.items() if isinstance(error, kind)),
-        f"the connection failed ({type(error).__name__})",
-    )

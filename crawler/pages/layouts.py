@@ -12,7 +12,10 @@ from lxml.etree import _Element as Element
 
 from corpus.errors import CorpusError
 
+LAYOUTS_FILE = Path(__file__).with_name("layouts.toml")
+
 _COMMON = "common"
+_LABELS = "birth_date_label"
 # The platform has this layout too, but nobody has described its markup.
 _RESPONSIVE = {"responsive": {"number": 3}}
 
@@ -23,6 +26,7 @@ class Layout:
     def __init__(self, name: str, number: int | None, selectors: dict[str, list[str]]) -> None:
         self.name = name
         self.number = number
+        self.birth_date_labels = {label.strip(": ").lower() for label in selectors[_LABELS]}
         self._selectors = selectors
 
     def choices(self, name: str, node: Element) -> Iterator[list[Element]]:
@@ -44,7 +48,7 @@ class Layouts:
     """Every known layout. `overrides` is a TOML file whose selectors replace ours."""
 
     def __init__(self, overrides: Path | None = None) -> None:
-        ours = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text("utf-8"))
+        ours = tomllib.loads(LAYOUTS_FILE.read_text("utf-8"))
         theirs = _read_overrides(overrides, ours) if overrides else {}
         self.common = _layout(_COMMON, ours, theirs)
         names = [name for name in ours | theirs if name != _COMMON]
@@ -83,7 +87,7 @@ def _read_overrides(path: Path, ours: dict[str, Any]) -> dict[str, Any]:
         for key, value in selectors.items():
             if key not in keys:
                 raise CorpusError(f"{path}: no selector is called {key!r}. Use {', '.join(keys)}.")
-            for css in _listed(value):
+            for css in () if key == _LABELS else _listed(value):
                 try:
                     _compile(css)
                 except SelectorError as error:

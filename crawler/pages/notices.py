@@ -13,7 +13,7 @@ Notice = Literal["challenge", "closed", "missing", "no_results", "too_fast", "er
 
 _WORDED: tuple[Notice, ...] = ("challenge", "missing", "no_results", "closed")
 # Error pages have Invision Power Board's error keys as classes.
-_ERROR_CLASSES: dict[str, Notice] = {
+ERROR_CLASSES: dict[str, Notice] = {
     "no_permission": "closed",
     "no_view_topic": "closed",
     "no_guests": "closed",
@@ -34,15 +34,15 @@ _CLASSES = etree.XPath("//@class")
 def is_error_page(page: Page) -> bool:
     """Whether the page calls itself one. This alone may be asked of any page."""
     classes = " ".join(tag.get("class", "") for tag in (page.root, *page.root.findall("body")))
-    return any(name == "error" or name in _ERROR_CLASSES for name in classes.split())
+    return any(name == "error" or name in ERROR_CLASSES for name in classes.split())
 
 
 def read_notice(page: Page) -> Notice | None:
     if CHALLENGE.search(page.markup):
         return "challenge"
     for name in " ".join(_CLASSES(page.content)).split():
-        if name in _ERROR_CLASSES:
-            return _ERROR_CLASSES[name]
+        if name in ERROR_CLASSES:
+            return ERROR_CLASSES[name]
     alerts = [alert for alert in page.in_content("alert") if pieces_of(alert)]
     text = " ".join(piece for box in alerts or [page.content] for piece in pieces_of(box))
     for notice in _WORDED:

@@ -48,6 +48,12 @@ def read_profile(page: Page) -> Profile | None:
         return None
     texts = _field_texts(page)
     labelled = _labelled_fields(texts)
+    unknown = []
+    for field in _unknown_dates([text for text, _ in texts]):
+        if field.label.lower() in page.layout.birth_date_labels:
+            labelled.append(("birth_date", field))
+        else:
+            unknown.append(field.label)
     fields = dict(reversed(labelled))
     if not _is_profile(page, fields, [name for name, _ in labelled]):
         return None
@@ -59,7 +65,7 @@ def read_profile(page: Page) -> Profile | None:
         _birth_date(page, fields["birth_date"]) if "birth_date" in fields else None,
         _gender(page, fields.get("gender")),
         count_in(fields["posts"].text) if "posts" in fields else None,
-        tuple(dict.fromkeys(_unknown_labels([text for text, _ in texts]))),
+        tuple(dict.fromkeys(unknown)),
     )
 
 
@@ -106,14 +112,14 @@ def _labelled_fields(texts: list[tuple[str, list[Element]]]) -> list[tuple[str, 
     return fields
 
 
-def _unknown_labels(texts: list[str]) -> Iterator[str]:
-    """The words before each full date, on its line or else in the text before it."""
+def _unknown_dates(texts: list[str]) -> Iterator[_Field]:
+    """Each full date whose label, on its line or else in the text before it, is unknown."""
     pieces = [piece for text in texts if (piece := " ".join(text.split()).strip(": "))]
     for previous, piece in pairwise(["", *pieces]):
         if (before := before_date(piece)) is not None:
             label = before.strip(": ") or previous
             if _LABEL_LIKE.fullmatch(label) and not _LABEL.fullmatch(label):
-                yield label
+                yield _Field(label, piece)
 
 
 def _value(label: str, same_line: str, around: list[Element], following: str) -> _Field:

@@ -27,6 +27,7 @@ class Findings:
     section_pages: int = 0  # of the whole forum, taking that section as typical
     profiles: int = 0
     birth_dates: int = 0
+    unknown_labels: dict[str, None] = field(default_factory=dict)  # of dates, in the order met
     kept_words: list[int] = field(default_factory=list)  # by post; 0 for one that is too short
 
     @property
@@ -62,11 +63,18 @@ class Findings:
             "birth dates": visible
             if self.birth_dates
             else f"none seen on {self.profiles} profiles",
+            **({"unknown labels": self._unknown_labels()} if self.unknown_labels else {}),
             "route": self.route or "none",
             "expected": self._expectation(),
             "requests": f"{self.requests} spent on this probe",
         }
         return "\n".join(f"{name:<16}{value}" for name, value in rows.items())
+
+    def _unknown_labels(self) -> str:
+        return (
+            f"{', '.join(map(repr, self.unknown_labels))}: each holds a date, and none is taken "
+            "for a birth date. If one is, give it as birth_date_label in a --selectors file"
+        )
 
     def _outcome(self, kind: Kind) -> str:
         if kind in self.parsed:
@@ -83,7 +91,7 @@ class Findings:
             pages = sum(ceil(size / POSTS_A_PAGE) for size in self.threads_posts) + 1
             return (
                 f"roughly {posts * shown * long_enough:,.0f} posts, in "
-                f"{self._time(pages * self.section_pages)} and a request for each writer"
+                f"{self._time(pages * self.section_pages)} and a request for each author"
             )
         pages = self.member_pages or 1
         sizes = [member.posts or POSTS_A_PAGE for member in self.members if member.posts != 0]

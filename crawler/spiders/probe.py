@@ -1,6 +1,7 @@
 """The spider behind `scrapy probe`."""
 
-from ..fetching.fetcher import Fetcher
+from collections.abc import AsyncIterator
+
 from ..pages.layouts import Layouts
 from ..probing import probe, save_pages
 from ..targets import forum_address
@@ -14,9 +15,16 @@ class ProbeSpider(PoliteSpider):
         self.name = "probe"  # Named in the class, it would be offered to `scrapy crawl`.
         super().__init__(**arguments)
 
-    async def work(self, fetcher: Fetcher) -> None:
+    async def work(self) -> AsyncIterator[None]:
+        await self.until_stopped(self._probe())
+        if self.stop_reason not in (None, "shutdown"):
+            self.complaint = f"The probe was cut short ({self.stop_reason}). Lift that limit."
+        return
+        yield  # It has no items.
+
+    async def _probe(self) -> None:
         address = forum_address(self.arguments["url"])
-        findings = await probe(address, fetcher, Layouts(self.arguments["selectors"]))
+        findings = await probe(address, self.fetcher, Layouts(self.arguments["selectors"]))
         self.result, self.complaint = findings, findings.complaint
         if folder := self.arguments["save"]:
             save_pages(findings.pages, folder)

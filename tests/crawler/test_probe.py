@@ -5,6 +5,7 @@ import pytest
 
 from crawler.kinds import Kind
 from crawler.practice import faults, invent_network, serve
+from crawler.probing.redaction import Redactor
 
 from .running import Scrapy
 
@@ -68,5 +69,48 @@ def test_fails_where_profiles_are_closed(served, tmp_path):
 def test_saves_the_page_that_did_not_parse(served, tmp_path):
     served.fault = faults.only(faults.show("<body class=nuovo>Rossi</body>"), kind=Kind.PROFILE)
     assert probe(served, tmp_path, "--save", "saved").status == 1
-    (saved,) = (tmp_path / "saved").glob("*profile.html")
+    saved = next((tmp_path / "saved").glob("*profile.html"))
     assert '<body class="nuovo">xxx</body>' in saved.read_text()
+    assert [path.stat().st_mode & 0o077 for path in (saved, saved.parent)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "scrivi a <zurlok@example.org> o a <zurlok>",
+        "<zurlok:x>a</zurlok:x><p zurlok=1 data-x=zurlok>",
+        '<p class="zurlok@example.org" id="zurlok.primo">',
+        '<a rel="zurlok" type="zurlok" align="zurlok" colspan="3471234567" http-equiv="zurlok">',
+        '<div class="color"><b class="zurlok" id="zurlok" data-uid="zurlok"></b></div>',
+        '<a class="nick-zurlok">Zurlok</a>',
+        '<a href="/?act=zurlok&st=3471234567" onclick="page_jump(\'/\',3471234567,1)">',
+        '<!DOCTYPE html PUBLIC "zurlok@example.org"><?zurlok?><![CDATA[zurlok]]><!-- zurlok -->',
+    ],
+)
+def test_no_tag_or_attribute_keeps_a_name_or_an_address(html):
+    assert re.search("zurlok|3471234567", html)
+    assert not re.search("(?i)zurlok|example|3471234567", Redactor().redact(html))
+
+
+def test_lists_unknown_date_labels_and_takes_one_only_when_told(served, tmp_path):
+    relabel = faults.rewrite("Data di nascita|Date of birth", "Genetliaco")
+    served.fault = faults.only(relabel, kind=Kind.PROFILE)
+    rows = report(probe(served, tmp_path))
+    assert rows["unknown labels"].startswith("'Genetliaco':")
+    assert rows["birth dates"].startswith("none seen")
+    (tmp_path / "mine.toml").write_text('[common]\nbirth_date_label = "Genetliaco:"')
+    rows = report(probe(served, tmp_path, "--selectors", "mine.toml"))
+    assert rows["birth dates"].startswith("visible on")
+    assert "unknown labels" not in rows
+
+
+def test_tries_the_mobile_page_in_english_before_giving_up(served, tmp_path):
+    def only_mobile(ask, answer):
+        is_right = ask.target.startswith("/m/") and ask.target.endswith("&desk")
+        if is_right and ask.headers["Accept-Language"] == "en":
+            return answer(ask)
+        return faults.show("<body>?</body>")(ask, answer)
+
+    served.fault = faults.only(only_mobile, kind=Kind.PROFILE)
+    assert report(probe(served, tmp_path))["birth dates"].startswith("visible on")
+    assert sum(ask.target.startswith("/?act=Profile") for ask in served.log) == 1
