@@ -106,8 +106,8 @@ class Reader:
         )
         is_fit = response.status == 200 and not page.declares_unknown_layout
         if is_fit and not is_error_page(page) and (found := parse(page)):
-            if kind is not Kind.DIRECTORY:
-                served = self._proven.setdefault((forum, kind), form.as_served(page))
+            if kind is not Kind.DIRECTORY and form == self._form(forum, kind):
+                served = self._proven[forum, kind] = form.as_served(page)
                 self._usual.setdefault(forum, served.as_linked(page))
             return page, found
         failure = diagnose(response.status, page)

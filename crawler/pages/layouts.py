@@ -26,7 +26,9 @@ class Layout:
     def __init__(self, name: str, number: int | None, selectors: dict[str, list[str]]) -> None:
         self.name = name
         self.number = number
-        self.birth_date_labels = {label.strip(": ").lower() for label in selectors[_LABELS]}
+        self.birth_date_labels = {
+            " ".join(label.lower().split()).strip(": ") for label in selectors[_LABELS]
+        }
         self._selectors = selectors
 
     def choices(self, name: str, node: Element) -> Iterator[list[Element]]:

@@ -18,6 +18,7 @@ from .layouts import Layout, Layouts
 _DECLARED_LAYOUT = re.compile(r"""ff_layout["']?\s*[=:]\s*["']?(\d)\b""")
 _BOARD_ID = re.compile(r"""ff_cid["']?\s*[=:]\s*["']?([1-9]\d{0,17})\b""")
 _CUSTOM_HTML = re.compile(r"""ffHtml(?P<part>Top|Logo|Bottom)(?P<end>Start|End)["']?\s*>""")
+_STYLE = re.compile(r"<style\b[^<]*+</style>")
 _FIELD = re.compile(r"[?&;](\w+)=([^&#]*)")
 _VISIBLE_TEXT = etree.XPath(
     "descendant-or-self::text()[not(parent::script or parent::style)]", smart_strings=False
@@ -38,7 +39,7 @@ class Page:
         self.url = url
         self.now = now
         self.source = decode(body, content_type)
-        self.markup = without_custom_html(self.source)
+        self.markup = _without_custom_html(_without_head_styles(self.source))
         self.root = parse_html(self.markup)
         declared = _DECLARED_LAYOUT.search(self.source)
         if declared:
@@ -76,7 +77,13 @@ class Page:
         return text_of(self.layout.one(name, self.root)) or None
 
 
-def without_custom_html(source: str) -> str:
+def _without_head_styles(source: str) -> str:
+    """They are half of a real page, which is scanned several times."""
+    head, opening, body = source.partition("<body")
+    return _STYLE.sub("", head) + opening + body
+
+
+def _without_custom_html(source: str) -> str:
     """`source` without the header and footer that the board's owner wrote.
 
     They can hold anything. The platform sets an empty marker at either end of each.

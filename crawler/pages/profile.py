@@ -12,7 +12,7 @@ from lxml.etree import _Element as Element
 from .counts import count_in
 from .dates import before_date, parse_date, writes_month_first
 from .notices import is_error_page, read_notice
-from .page import Page, number_in, pieces_of, query_of, text_of
+from .page import Page, links_in, number_in, pieces_of, query_of, text_of
 from .phrases import LANGUAGES, any_of, phrases
 
 _FIELDS = ("birth_date", "gender", "posts", "other_labels")
@@ -87,7 +87,13 @@ def _is_profile(page: Page, fields: dict[str, _Field], names: list[str]) -> bool
         or (count_in(field.text) is not None if name == "posts" else field.text)
         for name, field in fields.items()
     ]
-    return sum(map(bool, [*signs, about])) > 1
+    return sum(map(bool, [*signs, about or _names_user(page, asked)])) > 1
+
+
+def _names_user(page: Page, user_id: int | None) -> bool:
+    """Whether a button, such as that for a private message, is about this user."""
+    links = (fields for _, fields in links_in(page.content) if fields.get("act") != "profile")
+    return user_id is not None and any(number_in(fields, "mid") == user_id for fields in links)
 
 
 def _field_texts(page: Page) -> list[tuple[str, list[Element]]]:

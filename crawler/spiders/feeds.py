@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from itemadapter import ItemAdapter
-from pydispatch.dispatcher import getAllReceivers, liveReceivers
+from pydispatch.dispatcher import getAllReceivers, liveReceivers  # type: ignore[import-untyped]
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exporters import CsvItemExporter

@@ -47,7 +47,7 @@ def framed(request):
         folder = request.getfixturevalue("real_data") / "forumfree-threads"
         real = (folder / "thread-0074.html").read_text("utf-8")
         header = real[: real.index('<div class="topic')]
-        footer = real[real.index('<div class="popup" id="popup"') :]
+        footer = real[real.rindex("<table", 0, real.rindex('<td class="navsub"')) :]
         footer = footer.replace(
             '<div id="ffHtmlBottomEnd">', f'{OWNERS_HTML}<div id="ffHtmlBottomEnd">'
         )
@@ -124,6 +124,9 @@ def test_someone_elses_profile_is_not_the_one_asked_for():
     html = "<p>Nato il: 5/3/1980</p><a href='/?act=Search&MID=2'>Leggi</a>"
     assert read_profile(page(html, "/?act=Profile&MID=2")).birth_date == date(1980, 3, 5)
     assert read_profile(page(html, "/?act=Profile&MID=3")) is None
+    sparse = html.replace("Search", "Msg")
+    assert read_profile(page(sparse, "/?act=Profile&MID=2"))
+    assert read_profile(page(sparse, "/?act=Profile&MID=3")) is None
 
 
 def test_a_date_under_an_unknown_label_is_reported_and_is_no_birth_date(framed):
