@@ -69,6 +69,11 @@ def read_profile(page: Page) -> Profile | None:
     )
 
 
+def read_unknown_labels(page: Page) -> list[str]:
+    """The unknown labels of dates, on a page that could not even be read as a profile."""
+    return [field.label for field in _unknown_dates([text for text, _ in _field_texts(page)])]
+
+
 def _is_profile(page: Page, fields: dict[str, _Field], names: list[str]) -> bool:
     """It takes two signs: an index states a count of posts too, and a menu may say `profile`."""
     links = (query_of(link.get("href", "")) for link in page.in_content("member_posts"))
@@ -79,7 +84,8 @@ def _is_profile(page: Page, fields: dict[str, _Field], names: list[str]) -> bool
     if page.in_content("profile"):
         return len(fields) > 1 or not read_notice(page)
     is_personal = "birth_date" in fields or "gender" in fields
-    is_listing = len(about) > 1 or len(names) > 2 * len(fields) - 1 or page.in_content("section")
+    # A list of members has many links to posts, or the same labels in every row.
+    is_listing = len(about) > 1 or len(names) >= 2 * len(fields) or page.in_content("section")
     if page.in_content("post") or (is_listing and not is_personal):
         return False
     signs = [

@@ -19,7 +19,7 @@ from ..pages.notices import read_notice
 from ..pages.page import Page
 from ..pages.pager import read_pager
 from ..pages.posts import PagePost, read_readable_posts
-from ..pages.profile import Profile, read_profile
+from ..pages.profile import Profile, read_profile, read_unknown_labels
 from .findings import Findings
 
 T = TypeVar("T")
@@ -123,6 +123,8 @@ class _Survey:
             findings.failed[kind] = str(failure)
             if isinstance(failure, Unreadable) and failure.page:
                 findings.pages.append((kind, failure.page))
+                if kind is Kind.PROFILE:
+                    findings.unknown_labels |= dict.fromkeys(read_unknown_labels(failure.page))
             if isinstance(failure, Unreadable) and self._may_read_otherwise(kind, failure):
                 read = await self._reader.read_other_forms(findings.address, kind, parse, item)
         if read:

@@ -104,6 +104,13 @@ def test_lists_unknown_date_labels_and_takes_one_only_when_told(served, tmp_path
     assert "unknown labels" not in rows
 
 
+def test_lists_the_date_labels_of_a_profile_that_it_cannot_read(served, tmp_path):
+    unknown = faults.show("<body><b>Genetliaco:</b> 5 marzo 1980</body>")
+    served.fault = faults.only(unknown, kind=Kind.PROFILE)
+    rows = report(probe(served, tmp_path))
+    assert (rows["route"], rows["unknown labels"].split(":")[0]) == ("none", "'Genetliaco'")
+
+
 def test_tries_the_mobile_page_in_english_before_giving_up(served, tmp_path):
     def only_mobile(ask, answer):
         is_right = ask.target.startswith("/m/") and ask.target.endswith("&desk")
