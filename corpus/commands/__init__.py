@@ -6,6 +6,7 @@ from .exporting import check, export
 from .forgetting import forget
 from .importing import import_, init
 from .labelling import label
+from .queries import concordance, freq, keywords
 from .shell import Program
 from .stats import report, stats
 from .topics import tag_topics
@@ -18,6 +19,9 @@ from .topics import tag_topics
         import_,
         stats,
         report,
+        keywords,
+        freq,
+        concordance,
         tag_topics,
         label,
         export,
@@ -27,7 +31,7 @@ from .topics import tag_topics
 )
 @click.version_option(package_name="forumcorpus")
 def main() -> None:
-    """Fill, inspect and export an author-profiling corpus.
+    """Fill, inspect, query and export an author-profiling corpus.
 
     \b
     Example:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -33,18 +34,27 @@ def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
         write_csv(path, header, rows, "utf-8-sig")  # Excel reads UTF-8 only after the mark.
         return
     from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
     from openpyxl.styles import Alignment
+    from openpyxl.utils import get_column_letter
 
-    workbook = Workbook()
-    sheet = workbook.active
-    for row in (header, *rows):
-        sheet.append(list(row))
-    for column in sheet.columns:
-        widest = max(len(str(cell.value or "")) for cell in column)
-        sheet.column_dimensions[column[0].column_letter].width = min(widest + 4, 100)
-        for cell in column:
-            cell.alignment = Alignment(wrap_text=True, vertical="top")
-            if isinstance(cell.value, str):
-                cell.data_type = "s"
+    lines = [header, *rows]
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet()
+    for number, column in enumerate(zip_longest(*lines), 1):
+        widest = max(len(str(value or "")) for value in column)
+        sheet.column_dimensions[get_column_letter(number)].width = min(widest + 4, 100)
     sheet.freeze_panes = "A2"
+    alignment = Alignment(wrap_text=True, vertical="top")
+
+    def cell(value: object) -> object:
+        is_text = isinstance(value, str)
+        made = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", str(value)) if is_text else value)
+        made.alignment = alignment
+        if is_text:
+            made.data_type = "s"
+        return made
+
+    for line in lines:
+        sheet.append(list(map(cell, line)))
     workbook.save(path)

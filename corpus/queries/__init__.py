@@ -8,6 +8,8 @@ from .concordancing import Concordance, Line, concordance
 from .frequency import Frequencies, Frequency, frequencies
 from .index import clear as clear_indexes
 from .keyness import Keyword, Keywords, keywords
+from .plotting import plot
+from .saving import save
 
 __all__ = [
     "Concordance",
@@ -20,4 +22,6 @@ __all__ = [
     "concordance",
     "frequencies",
     "keywords",
+    "plot",
+    "save",
 ]

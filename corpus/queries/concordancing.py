@@ -13,6 +13,7 @@ from .fields import Field, Fields, Value, source_notes, with_fields
 from .index import Index, Location, open_index
 from .index.layout import Numbers
 from .searching import Hits, hits_by_cell, search
+from .syntax import doubts
 
 LINES, MOST_LINES = 100, 1_000_000
 CONTEXT, MOST_CONTEXT = 10, 200
@@ -94,7 +95,7 @@ def concordance(
             total=total,
             authors=int(np.count_nonzero(by_author)),
             lines=sorted(lines, key=order) if order else lines,
-            notes=source_notes(index),
+            notes=[*([] if regex else doubts(query)), *source_notes(index)],
         )
 
 

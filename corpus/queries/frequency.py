@@ -13,6 +13,7 @@ from .index import Index, Location, open_index
 from .index.layout import MIN_AUTHORS, NO_VALUE, Numbers
 from .intervals import rate_interval
 from .searching import hits_by_cell, search
+from .syntax import doubts
 
 MILLION = 1_000_000
 
@@ -36,7 +37,7 @@ class Frequency:
 
 @dataclass(frozen=True)
 class Frequencies:
-    by: list[str]
+    groups: dict[str, list[Value]]  # those shown, in order, for each field asked
     sources: list[str]
     rows: list[Frequency]
     hidden: int  # groups of under five authors
@@ -77,8 +78,13 @@ def frequencies(
         notes = [note for field in fields for note in left_out_notes(index, field)]
         if groups.hidden:
             notes.append(f"Groups hidden for having under five authors: {groups.hidden:,}.")
+        notes += [note for query in queries if not regex for note in doubts(query)]
         notes += source_notes(index)
-        return Frequencies([f.name for f in fields], index.sources, rows, groups.hidden, notes)
+        shown = {
+            field.name: sorted({row.group[field.name] for row in rows}, key=field.groups.index)
+            for field in fields
+        }
+        return Frequencies(shown, index.sources, rows, groups.hidden, notes)
 
 
 class _Groups:

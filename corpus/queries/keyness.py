@@ -1,7 +1,8 @@
 """`corpus keywords`: what the authors of one group write more than the others."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from ..errors import CorpusError
@@ -27,23 +28,29 @@ class Keyword:
     authors: int
     per_million: dict[Value, float]
     example: str
+    example_author: str  # a pseudonym
+
+    @property
+    def side(self) -> Value:
+        return self.trend or self.group
 
 
 @dataclass(frozen=True)
 class Keywords:
-    """`keywords` are the significant ones of those `tested`, the surest first."""
+    """Of those `tested`, some were `significant`. `keywords` has them, the surest first."""
 
     by: str
     control: list[str]
     sources: list[str]
     groups: dict[Value, int]  # the authors compared
     tested: int
+    significant: int
     fdr: float
     keywords: list[Keyword]
     notes: list[str]
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return vars(self) | {"keywords": [vars(keyword) for keyword in self.keywords]}
 
 
 def keywords(
@@ -51,8 +58,9 @@ def keywords(
     by: str = "age",
     control: str | Sequence[str] | None = None,
     *,
-    kinds: Sequence[str] = KINDS,
+    kinds: Sequence[str] = (),
     fdr: float = FALSE_DISCOVERIES,
+    top: int = 0,
     sources: Sequence[str] = (),
     lang: str | None = None,
     age_classes: str | None = None,
@@ -60,13 +68,17 @@ def keywords(
 ) -> Keywords:
     """Compare authors who agree in the `control` fields: by default topic, and with () none.
 
+    `kinds` limits what is tested. `top` keeps so many of each side; 0 keeps all.
+
     >>> keywords("corpus.db", by="age", control=["topic", "gender"]).keywords  # doctest: +SKIP
     """
     from .keyword_search import KeywordSearch  # It loads SciPy, which the other queries spare.
 
     if not 0 < fdr <= 1:
         raise CorpusError(f"--fdr is {fdr}. Give a share above 0 and up to 1, such as 0.05.")
-    if not listed(kinds) or not set(listed(kinds)) <= set(KINDS):
+    if top < 0:
+        raise CorpusError(f"--top is {top}. Give 0 or more.")
+    if not set(listed(kinds)) <= set(KINDS):
         raise CorpusError(f"--kind takes {', '.join(KINDS)}.")
     if len(listed(by)) != 1:
         raise CorpusError("--by takes one field here. Name the others in --control.")
@@ -77,14 +89,23 @@ def keywords(
         names = [] if listed(control) == [NO_CONTROL] else listed(control)
         field, *controls = Fields(index, age_classes).named([*listed(by), *names])
         search = KeywordSearch(index, field, controls)
-        tested, found = search.run(listed(kinds), fdr)
+        tested, found = search.run(listed(kinds) or KINDS, fdr)
         return Keywords(
             by=field.name,
             control=[c.name for c in controls],
             sources=index.sources,
             groups=search.authors.sizes,
             tested=tested,
+            significant=len(found),
             fdr=fdr,
-            keywords=[Keyword(**keyword) for keyword in found],
+            keywords=list(_surest((Keyword(**keyword) for keyword in found), top)),
             notes=[*left_out_notes(index, field), *search.authors.notes, *source_notes(index)],
         )
+
+
+def _surest(ordered: Iterable[Keyword], top: int) -> Iterator[Keyword]:
+    taken: Counter[Value] = Counter()
+    for keyword in ordered:
+        taken[keyword.side] += 1
+        if not top or taken[keyword.side] <= top:
+            yield keyword

@@ -92,10 +92,10 @@ class KeywordSearch:
                 "per_million": {
                     field.groups[g]: r for g, r in zip(self._shown, rates, strict=True)
                 },
-                "example": self._example(terms, cells[field.codes[cells] == group]),
+                **self._example(terms, cells[field.codes[cells] == group]),
             }
 
-    def _example(self, terms: Sequence[int], cells: Numbers) -> str:
+    def _example(self, terms: Sequence[int], cells: Numbers) -> dict[str, str]:
         """The first use in the shortest of these cells, which is the quickest to find."""
         index = self._index
         cell = cells[index.cells["words"][cells].argmin()]
@@ -103,4 +103,7 @@ class KeywordSearch:
         text = index.terms_of(index.read("text", start, stop))
         found = (text[:-1] == terms[0]) & (len(terms) == 1 or text[1:] == terms[-1])
         start += int(found.argmax())
-        return "".join(index.in_context(start, start + len(terms), _EXAMPLE_TOKENS))
+        return {
+            "example": "".join(index.in_context(start, start + len(terms), _EXAMPLE_TOKENS)),
+            "example_author": index["authors"][index.cells["author"][cell]].decode(),
+        }

@@ -85,7 +85,7 @@ def _among(found: Numbers, terms: Numbers) -> NDArray[np.bool_]:
 
 def _in_text(index: Index, pattern: Pattern) -> Hits:
     """Search each post by itself. A match is widened to whole tokens."""
-    forms = np.array(["\n", *index.lines("forms")[1:]], object)
+    forms = np.array(["\n", *(f.replace("’", "'") for f in index.lines("forms")[1:])], object)
     widths = np.fromiter(map(len, forms), np.int64)
     starts, stops = [], []
     for first, text in _stretches(index):

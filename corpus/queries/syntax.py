@@ -20,7 +20,10 @@ _MOST_REPEATS = 100_000
 _EXPRESSION = regex.compile(r"[\\\[\](){}+^$|]|(?<!\.)\.[*?]")
 # An escape, a set, or a bracket with all that it holds: a space or bar in these separates nothing.
 _UNIT = regex.compile(r"(\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|\((?:(?1)|[^()])*+\))|.", regex.DOTALL)
-_CROSSES_TOKENS = regex.compile(r"\\[sW]|[ '’]")
+_SYNTAX = regex.compile(r"\(\?(?:<?[=!]|[a-z-]*[:)])|\{[\d,]*\}|\\p\{[^}]*\}")
+_SPACE = regex.compile(r"\\[sW]| ")
+_LETTER = regex.compile(r"(?<!\\)\w|\\[wd]")
+_SIGN = regex.compile(r"\\\W|[^\w\\\[\](){}+^$|.*?-]|-(?![^\[]*\])")
 # Letters that stand in for wildcards while a query is tokenized.
 _ANY_RUN, _ANY_ONE = "\U00010450", "\U00010451"
 
@@ -39,7 +42,7 @@ def parse(query: str, tokenizer: Tokenizer, *, in_text: bool = False) -> Query:
     >>> parse("Ti prego|:D", Tokenizer([])).phrases
     (('ti', 'prego'), (':D',))
     """
-    query = unicodedata.normalize("NFC", query)
+    query = unicodedata.normalize("NFC", query).replace("’", "'")
     if not query.strip():
         raise CorpusError("The query is empty. Give a word, such as cmq.")
     if len(query) > MOST_CHARACTERS:
@@ -50,19 +53,34 @@ def parse(query: str, tokenizer: Tokenizer, *, in_text: bool = False) -> Query:
         phrases = [alternative.split() for alternative in alternatives]
         if all(p and all(_is_plain(chunk, tokenizer) for chunk in p) for p in phrases):
             return _of_tokens(phrases, tokenizer)
-    phrases = [_split(alternative, " ") for alternative in _split(query, "|")]
+    phrases = [[*filter(None, _split(alternative, " "))] for alternative in _split(query, "|")]
     expressions = [c for phrase in phrases for c in phrase if not _is_plain(c, tokenizer)]
-    if any(map(_CROSSES_TOKENS.search, expressions)):
+    if any(map(_spans_tokens, expressions)):
         _compile(query)  # so that a mistake is reported as it was typed
         return Query(in_text=_compile(rf"(?!\B\w)(?:{query})(?<!\w\B)"))
-    if not phrases or not all(phrases):
+    if not all(phrases):
         raise CorpusError(f"{query!r} has an empty alternative. Write it like cmq|comunque.")
     return _of_tokens(phrases, tokenizer)
+
+
+def doubts(query: str) -> list[str]:
+    """Notes on what may have been meant as text, as in "come stai?" or "c++"."""
+    return [
+        f"{chunk} was read as a pattern. To find the sign {chunk[-1]}, write \\{chunk[-1]}."
+        for chunk in query.split()
+        if regex.fullmatch(r"\w+(?:\?|\$|\+\+)", chunk)
+    ]
 
 
 def _is_plain(chunk: str, tokenizer: Tokenizer) -> bool:
     """Whether it is text, perhaps with wildcards. An emoticon is, whatever its characters."""
     return len(tokenizer.split(chunk)) == 1 or not _EXPRESSION.search(chunk)
+
+
+def _spans_tokens(expression: str) -> bool:
+    """Whether it asks for more than one token can hold: a space, or letters beside a sign."""
+    asked = _SYNTAX.sub("", expression)
+    return bool(_SPACE.search(asked) or (_LETTER.search(asked) and _SIGN.search(asked)))
 
 
 def _split(expression: str, separator: str) -> list[str]:
@@ -72,7 +90,7 @@ def _split(expression: str, separator: str) -> list[str]:
             parts.append("")
         else:
             parts[-1] += unit[0]
-    return [part for part in parts if part]
+    return parts
 
 
 def _of_tokens(phrases: list[list[str]], tokenizer: Tokenizer) -> Query:

@@ -5,6 +5,6 @@ only `building` and `cohorts` use it.
 """
 
 from .reading import Index
-from .store import Location, clear, open_index
+from .store import Location, clear, open_database, open_index
 
-__all__ = ["Index", "Location", "clear", "open_index"]
+__all__ = ["Index", "Location", "clear", "open_database", "open_index"]

@@ -8,7 +8,7 @@ import logging
 import os
 import shutil
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -40,14 +40,19 @@ def open_index(
     if layer not in LAYERS:
         raise CorpusError(f"--layer takes {', '.join(LAYERS)}, not {layer!r}.")
     selection = Selection(sources=sources, lang=lang or ALL_LANGUAGES)  # type: ignore[arg-type]
-    if not isinstance(db, str | Path | None):
-        return _find(_content_version(db), selection, layer) or _prepare(db, selection, layer)
-    if (version := peek_content_version(db)) and (index := _find(version, selection, layer)):
+    version = peek_content_version(db) if isinstance(db, str | Path | None) else None
+    if version and (index := _find(version, selection, layer)):
         return index
+    with open_database(db) as opened:
+        index = _find(_content_version(opened), selection, layer)
+        return index or _prepare(opened, selection, layer)
+
+
+def open_database(db: Location) -> AbstractContextManager["Database"]:
+    """One that is open already stays so."""
     from ...database import Database
 
-    with Database(db, create=False) as opened:
-        return open_index(opened, sources, lang, layer)
+    return nullcontext(db) if isinstance(db, Database) else Database(db, create=False)
 
 
 def clear() -> None:

@@ -1,0 +1,95 @@
+"""Results as files."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from ..errors import CorpusError
+from ..output.spreadsheets import write_sheet
+from ..output.staging import refuse_loss, staged
+from .concordancing import Concordance
+from .display import frequency_tables, keyword_tables
+from .fields import with_fields
+from .frequency import Frequencies, Frequency
+from .index import Location, open_database
+from .keyness import Keyword, Keywords
+
+Result = Keywords | Frequencies | Concordance
+
+SHEETS = (".csv", ".xlsx", ".json")
+TABLES = (*SHEETS, ".tex", ".md")
+
+
+def check_target(path: Path, endings: Sequence[str], *, overwrite: bool) -> None:
+    """Fail before the work, if `path` cannot be written."""
+    if path.suffix.lower() not in endings or path.is_dir():
+        raise CorpusError(f"Cannot write {path}. Name a file that ends in {', '.join(endings)}.")
+    refuse_loss(path, overwrite=overwrite)
+
+
+def save(db: Location, result: Result, path: Path, *, overwrite: bool = False) -> None:
+    """Write the file that `path`'s ending names, and note in `db` whose words it quotes."""
+    check_target(path, SHEETS if isinstance(result, Concordance) else TABLES, overwrite=overwrite)
+    ending = path.suffix.lower()
+    with staged(path, overwrite=overwrite) as draft:
+        if ending == ".json":
+            text = json.dumps(result.as_json(), ensure_ascii=False, indent=2)
+            draft.write_text(text + "\n", encoding="utf-8")
+        elif ending in SHEETS:
+            rows = [dict(_flat(row)) for row in _rows(result)]
+            header = list(rows[0]) if rows else _header_alone(result)
+            write_sheet(draft, header, [list(row.values()) for row in rows])
+        else:
+            draft.write_text(_typeset(result, ending), encoding="utf-8")
+        if ending in SHEETS:
+            _record(db, result, path)
+
+
+def _rows(result: Result) -> list[dict[str, Any]]:
+    key = {Keywords: "keywords", Frequencies: "rows", Concordance: "lines"}[type(result)]
+    return list(result.as_json()[key])
+
+
+def _flat(row: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in row.items():
+        if isinstance(value, dict):
+            yield from ((f"{name} {group}", rate) for group, rate in value.items())
+        elif isinstance(value, tuple):
+            yield from zip((f"{name}_low", f"{name}_high"), value, strict=True)
+        else:
+            yield name, value.strip() if isinstance(value, str) else value
+
+
+def _header_alone(result: Result) -> list[str]:
+    if isinstance(result, Concordance):
+        own = dict.fromkeys(["left", "match", "right", "author"])
+        return list(own | with_fields(dict.fromkeys(result.fields), own))
+    if isinstance(result, Frequencies):
+        return [*result.groups, *(field.name for field in fields(Frequency)[1:])]
+    return [field.name for field in fields(Keyword)]
+
+
+def _typeset(result: Result, ending: str) -> str:
+    if isinstance(result, Keywords):
+        tables = keyword_tables(result, examples=False)
+    else:
+        assert isinstance(result, Frequencies)
+        tables = frequency_tables(result)
+    return "\n\n".join(t.latex() if ending == ".tex" else t.markdown() for t in tables) + "\n"
+
+
+def _record(db: Location, result: Result, path: Path) -> None:
+    """So that `corpus forget` can name the file."""
+    if isinstance(result, Frequencies):
+        return
+    from ..forgetting.releases import record_release
+
+    if isinstance(result, Concordance):
+        kind, quoted = "concordance", {line.author for line in result.lines}
+    else:
+        kind, quoted = "keyword list", {keyword.example_author for keyword in result.keywords}
+    with open_database(db) as opened:
+        if quoted and not opened.is_read_only:
+            record_release(opened, kind, path, quoted)
