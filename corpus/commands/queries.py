@@ -82,10 +82,11 @@ def keywords(
       corpus keywords --by age --control topic
     """
     from .. import queries
+    from ..output.files import check_target
     from ..queries import display, saving
 
     if out:
-        saving.check_target(out, saving.TABLES, overwrite=overwrite)
+        check_target(out, saving.TABLES, overwrite=overwrite)
     if top is None:
         top = 0 if out or as_json else 20
     found = queries.keywords(location, control=control or None, top=top, **chosen)
@@ -118,11 +119,12 @@ def freq(
     Example:
       corpus freq xd 'cmq|comunque' --by age,year --plot xd.pdf
     """
+    from ..output.files import check_target
     from ..queries import display, frequencies, plotting, saving
 
     for path, endings in ((out, saving.TABLES), (plot, plotting.PLOTS)):
         if path:
-            saving.check_target(path, endings, overwrite=overwrite)
+            check_target(path, endings, overwrite=overwrite)
     found = frequencies(location, **chosen)
     if plot:
         plotting.plot(found, plot, overwrite=overwrite)
@@ -175,10 +177,11 @@ def concordance(
       corpus concordance 'ti prego' --where age=50-59 --sort right
     """
     from .. import queries
+    from ..output.files import check_target
     from ..queries import display, saving
 
     if out:
-        saving.check_target(out, saving.SHEETS, overwrite=overwrite)
+        check_target(out, saving.SHEETS, overwrite=overwrite)
     if limit is not None or out:
         chosen["limit"] = limit or 0
     found = queries.concordance(location, **chosen)

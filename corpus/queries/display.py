@@ -20,13 +20,17 @@ def keywords_text(found: Keywords) -> str:
     return _paragraphs(*tables, keywords_summary(found))
 
 
-def keywords_summary(found: Keywords) -> str:
+def keywords_headline(found: Keywords) -> str:
     held = f"within {' and '.join(found.control)}" if found.control else "with no control"
-    headline = (
+    return (
         f"{', '.join(found.sources)}: {found.significant:,} keywords by {found.by} among "
         f"{found.tested:,} tested, at a false discovery rate of {found.fdr * 100:g}%. "
         f"{sum(found.groups.values()):,} authors were compared, {held}."
     )
+
+
+def keywords_summary(found: Keywords) -> str:
+    headline = keywords_headline(found)
     if len(found.keywords) < found.significant:
         headline += f" These are the surest {len(found.keywords):,}; --top 0 gives all."
     return "\n".join([headline, *found.notes])

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CorpusError
+from ..output.files import check_target
 from ..output.staging import staged
 from .fields import ORDERED, Value
 from .frequency import Frequencies, Frequency
-from .saving import check_target
 
 PLOTS = (".pdf", ".png", ".svg")
 MOST_PANELS, MOST_POINTS = 24, 200

@@ -1,14 +1,14 @@
 """Results as files."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ..errors import CorpusError
+from ..output.files import TYPESET, check_target, write_tables
 from ..output.spreadsheets import write_sheet
-from ..output.staging import refuse_loss, staged
+from ..output.staging import staged
 from .concordancing import Concordance
 from .display import frequency_tables, keyword_tables
 from .fields import with_fields
@@ -19,14 +19,7 @@ from .keyness import Keyword, Keywords
 Result = Keywords | Frequencies | Concordance
 
 SHEETS = (".csv", ".xlsx", ".json")
-TABLES = (*SHEETS, ".tex", ".md")
-
-
-def check_target(path: Path, endings: Sequence[str], *, overwrite: bool) -> None:
-    """Fail before the work, if `path` cannot be written."""
-    if path.suffix.lower() not in endings or path.is_dir():
-        raise CorpusError(f"Cannot write {path}. Name a file that ends in {', '.join(endings)}.")
-    refuse_loss(path, overwrite=overwrite)
+TABLES = (*SHEETS, *TYPESET)
 
 
 def save(db: Location, result: Result, path: Path, *, overwrite: bool = False) -> None:
@@ -41,8 +34,10 @@ def save(db: Location, result: Result, path: Path, *, overwrite: bool = False) -
             rows = [dict(_flat(row)) for row in _rows(result)]
             header = list(rows[0]) if rows else _header_alone(result)
             write_sheet(draft, header, [list(row.values()) for row in rows])
-        else:
-            draft.write_text(_typeset(result, ending), encoding="utf-8")
+        elif isinstance(result, Keywords):
+            write_tables(draft, keyword_tables(result, examples=False))
+        elif isinstance(result, Frequencies):
+            write_tables(draft, frequency_tables(result))
         if ending in SHEETS:
             _record(db, result, path)
 
@@ -69,15 +64,6 @@ def _header_alone(result: Result) -> list[str]:
     if isinstance(result, Frequencies):
         return [*result.groups, *(field.name for field in fields(Frequency)[1:])]
     return [field.name for field in fields(Keyword)]
-
-
-def _typeset(result: Result, ending: str) -> str:
-    if isinstance(result, Keywords):
-        tables = keyword_tables(result, examples=False)
-    else:
-        assert isinstance(result, Frequencies)
-        tables = frequency_tables(result)
-    return "\n\n".join(t.latex() if ending == ".tex" else t.markdown() for t in tables) + "\n"
 
 
 def _record(db: Location, result: Result, path: Path) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import groupby
 from operator import attrgetter
@@ -14,46 +13,16 @@ from .. import ages
 from ..ages import AgeRange
 from ..database import Database, schema
 from ..database.crawl_state import completeness
-from ..database.schema import authors, drops, forums, posts
+from ..database.schema import POST_IS_SHOWN, authors, drops, forums, posts
 from ..database.sources import CRAWL, choose_sources, filled_sources
+from ..documents import main_group
 from ..errors import CorpusError
 from ..text.language import UNDETERMINED
-from .measures import Association, Concentration, association, concentration
-
-NO_TOPIC, UNKNOWN, OTHER_AGES = "(no topic)", "unknown", "other"
-
-
-@dataclass
-class Count:
-    """An author counts in every group that they wrote in, so only posts and words add up."""
-
-    authors: int = 0
-    posts: int = 0
-    words: int = 0
-
-
-@dataclass
-class Stats:
-    """Withdrawn authors are in `withdrawn` alone. Forums and authors need a post to count."""
-
-    posts: int
-    authors: int
-    forums: int
-    words: int
-    withdrawn: Count
-    sources: dict[str, Count]
-    age_classes: list[str]
-    by_topic: dict[str, Count]
-    by_age: dict[str, Count]
-    by_topic_and_age: dict[str, dict[str, Count]]
-    by_gender: dict[str, Count]
-    by_language: dict[str, Count]
-    concentration: Concentration
-    topic_predicts_age: Association | None
-    crawl: dict[str, Any]
-    dropped: dict[str, int] = field(default_factory=dict)
-    dropped_by_age: dict[str, dict[str, int]] = field(default_factory=dict)
-    dropped_by_gender: dict[str, dict[str, int]] = field(default_factory=dict)
+from .audit import AUDITED_POSTS, audit_ages
+from .breakdowns import by_label
+from .counted import AUTHOR_IS_KNOWN, select_counted
+from .figures import NO_TOPIC, OTHER_AGES, UNKNOWN, Count, Stats, age_order
+from .measures import association, concentration
 
 
 class _Cell(NamedTuple):
@@ -63,6 +32,7 @@ class _Cell(NamedTuple):
     source: int
     gender: str | None
     withdrawn: bool
+    known: bool  # else the author only stands for a row of a file
     forum: int | None
     age_min: int | None
     age_max: int | None
@@ -72,9 +42,18 @@ class _Cell(NamedTuple):
 
 
 def corpus_stats(
-    db: Database, sources: Sequence[str] = (), age_classes: str | None = None
+    db: Database,
+    sources: Sequence[str] = (),
+    age_classes: str | None = None,
+    *,
+    audit_posts: int = AUDITED_POSTS,
 ) -> Stats:
-    """Count the named sources; without names, the crawl, or else every source."""
+    """Count the named sources; without names, the crawl, or else every source.
+
+    The audit of ages reads a sample of about `audit_posts`; 0 reads every post.
+    """
+    if audit_posts < 0:
+        raise CorpusError(f"--audit-posts is {audit_posts}. Give 0 or more.")
     with db.read() as connection:
         names = _sources(connection, sources)
         classes = _classes(connection, names, age_classes)
@@ -84,13 +63,10 @@ def corpus_stats(
             counter.add_author(list(cells))
         stats = counter.stats(names, completeness(connection) if CRAWL in names.values() else {})
         _add_drops(connection, names, stats, counter.age_group)
+        stats.by_label = by_label(connection, names)
+        if aged := stats.posts - stats.by_age.get(UNKNOWN, Count()).posts:
+            stats.age_audit = audit_ages(connection, names, aged, audit_posts)
     return stats
-
-
-def age_order(group: str) -> tuple[bool, int, str]:
-    """Sorts age groups from the youngest, with those that name no age last."""
-    start = group.lstrip(">").split("-")[0].rstrip("+")
-    return group.isalpha(), int(start) if start.isdigit() else -1, group
 
 
 def _sources(connection: Connection, asked: Sequence[str]) -> dict[int, str]:
@@ -108,8 +84,7 @@ def _sources(connection: Connection, asked: Sequence[str]) -> dict[int, str]:
 def _classes(
     connection: Connection, source_ids: Collection[int], name: str | None
 ) -> tuple[AgeRange, ...]:
-    present = select(authors.c.id).where(authors.c.source_id.in_(source_ids), ~authors.c.withdrawn)
-    held = select(*posts.c["age_min", "age_max"]).where(posts.c.author_id.in_(present)).distinct()
+    held = select_counted(source_ids, *posts.c["age_min", "age_max"]).distinct()
     ranges = {AgeRange(low, high) for low, high in connection.execute(held) if low is not None}
     try:
         return ages.age_classes(name, ranges)
@@ -125,13 +100,14 @@ def _cells(connection: Connection, source_ids: Collection[int]) -> Iterator[_Cel
     chosen = select(authors.c.id).where(authors.c.source_id.in_(source_ids))
     cells = (
         select(*key, func.count().label("posts"), func.sum(posts.c.words).label("words"))
-        .where(posts.c.author_id.in_(chosen))
+        .where(posts.c.author_id.in_(chosen), POST_IS_SHOWN)
         .group_by(*key)
         .subquery()
     )
     query = (
         select(
             *authors.c["id", "source_id", "gender", "withdrawn"],
+            AUTHOR_IS_KNOWN,
             *cells.c["forum_id", "age_min", "age_max"],
             func.coalesce(cells.c.lang, authors.c.lang, UNDETERMINED),
             *cells.c["posts", "words"],
@@ -161,7 +137,8 @@ class _Counter:
         self._classes = [str(age_class) for age_class in classes]
         self._counts: dict[str, dict[Any, Count]] = defaultdict(lambda: defaultdict(Count))
         self._outputs: Counter[tuple[int, int]] = Counter()
-        self._main_cells: Counter[tuple[str, str]] = Counter()
+        self._main_groups: Counter[tuple[str, str]] = Counter()
+        self._posts_of_unknown_authors = 0
 
     def add_author(self, cells: Sequence[_Cell]) -> None:
         if cells[0].withdrawn:
@@ -175,13 +152,17 @@ class _Counter:
         self._add("table", cells, pairs)
         for name in ("source", "forum", "gender", "lang"):
             self._add(name, cells, [getattr(cell, name) or UNKNOWN for cell in cells])
+        if not cells[0].known:
+            self._posts_of_unknown_authors += sum(cell.posts for cell in cells)
+            return
         self._outputs[sum(cell.posts for cell in cells), sum(cell.words for cell in cells)] += 1
         words: Counter[tuple[str, str]] = Counter()
         for (topic, group), cell in zip(pairs, cells, strict=True):
             if topic != NO_TOPIC and group in self._classes:
-                words[topic, group] += cell.words
-        if words:  # As in a document, the topic and class with most words stand for the author.
-            self._main_cells[max(words, key=lambda pair: (words[pair], pair))] += 1
+                words[group, topic] += cell.words
+        if words:
+            group, topic = main_group(words)
+            self._main_groups[topic, group] += 1
 
     def stats(self, sources: Mapping[int, str], crawl: dict[str, Any]) -> Stats:
         by_source = {name: self._counts["source"][id_] for id_, name in sources.items()}
@@ -193,6 +174,7 @@ class _Counter:
             authors=sum(count.authors for count in by_source.values()),
             forums=len(self._counts["forum"].keys() - {UNKNOWN}),
             words=sum(count.words for count in by_source.values()),
+            posts_of_unknown_authors=self._posts_of_unknown_authors,
             withdrawn=self._counts["withdrawn"][None],
             sources=by_source,
             age_classes=self._classes,
@@ -202,7 +184,7 @@ class _Counter:
             by_gender=self._largest_first("gender"),
             by_language=self._largest_first("lang"),
             concentration=concentration(self._outputs),
-            topic_predicts_age=association(self._main_cells),
+            topic_predicts_age=association(self._main_groups),
             crawl=crawl,
         )
 
@@ -212,7 +194,7 @@ class _Counter:
             counts[key].posts += cell.posts
             counts[key].words += cell.words
         for key in set(keys):
-            counts[key].authors += 1
+            counts[key].authors += cells[0].known
 
     def _largest_first(self, grouping: str) -> dict[str, Count]:
         return dict(sorted(self._counts[grouping].items(), key=lambda c: (-c[1].posts, c[0])))

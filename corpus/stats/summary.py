@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
+from ..database.crawl_state import describe_coverage
 from ..output.tables import Table
-from .counting import Count, Stats, age_order
+from .figures import Count, Stats, age_order
 
 KEPT = "kept"
+_MOST_VALUES = 20
 
 
 def as_text(stats: Stats) -> str:
@@ -13,17 +15,21 @@ def as_text(stats: Stats) -> str:
     if len(stats.sources) > 1:
         parts.append(_counts("Sources, counted together below", "source", stats.sources).text())
     if stats.posts:
-        parts.append(_topics_by_age(stats).text())
+        parts.append(corpus_table(stats).text())
+    parts += [table.text() for table in label_tables(stats)]
     if stats.dropped:
         parts += [_funnel_table(title, rows).text() for title, rows in funnels(stats).items()]
-    sentences = [*concentration_notes(stats), *association_notes(stats), *corpus_notes(stats)]
-    return "\n\n".join(filter(None, [*parts, "\n".join(sentences)]))
+    notes = concentration_notes, association_notes, audit_notes, corpus_notes
+    parts.append("\n".join(sentence for find in notes for sentence in find(stats)))
+    parts.append("\n".join(coverage_notes(stats)))
+    return "\n\n".join(filter(None, parts))
 
 
 def headline(stats: Stats) -> str:
+    authors = f"{stats.authors:,} authors" if stats.authors or not stats.posts else "authors unknown"
     return (
         f"{', '.join(stats.sources) or 'An empty database'}: {stats.posts:,} posts, "
-        f"{stats.words:,} words, {stats.authors:,} authors, {stats.forums:,} forums."
+        f"{stats.words:,} words, {authors}, {stats.forums:,} forums."
     )
 
 
@@ -65,13 +71,34 @@ def association_notes(stats: Stats) -> Iterator[str]:
         )
 
 
+def audit_notes(stats: Stats) -> Iterator[str]:
+    if not (audit := stats.age_audit):
+        return
+    sample = f" in a sample of {audit.posts:,} posts (--audit-posts)" if audit.sampled else ""
+    if audit.share_agreeing is None:
+        yield f"Under five authors state an age{sample or ' in their text'}: too few to audit."
+    else:
+        yield (
+            f"Of the {audit.authors:,} authors who state an age{sample or ' in their text'}, "
+            f"{audit.share_agreeing:.1%} agree with their label, within a year."
+        )
+
+
+def coverage_notes(stats: Stats) -> Iterator[str]:
+    for forum in stats.crawl.get("forums", []):
+        yield f"{forum['address']}: {describe_coverage(forum)}"
+
+
 def corpus_notes(stats: Stats) -> Iterator[str]:
     if stats.posts:
         main = list(stats.by_language.items())[:5]
         shares = ", ".join(f"{lang} {count.posts / stats.posts:.1%}" for lang, count in main)
         yield f"Posts by language: {shares}."
-        genders = ", ".join(f"{name} {count.authors:,}" for name, count in stats.by_gender.items())
-        yield f"Authors by gender: {genders}."
+        unit = "authors" if stats.authors else "posts"
+        genders = (f"{name} {getattr(count, unit):,}" for name, count in stats.by_gender.items())
+        yield f"{unit.capitalize()} by gender: {', '.join(genders)}."
+    if stats.posts_of_unknown_authors:
+        yield f"{stats.posts_of_unknown_authors:,} posts came without an author, and count as none."
     if stats.withdrawn.authors:
         yield (
             f"Left out: {stats.withdrawn.authors:,} withdrawn authors and their "
@@ -85,22 +112,35 @@ def corpus_notes(stats: Stats) -> Iterator[str]:
             yield f"Forums ended early ({reason}): {count:,}."
 
 
+def label_tables(stats: Stats) -> Iterator[Table]:
+    for name, counts in stats.by_label.items():
+        shown = dict(list(counts.items())[:_MOST_VALUES])
+        part = f": the {len(shown)} commonest of {len(counts):,} values" * (shown != counts)
+        yield _counts(f"By {name}{part}", name, shown)
+
+
 def _counts(title: str, name: str, counts: Mapping[str, Count]) -> Table:
-    rows = [(key, *(f"{number:,}" for number in vars(c).values())) for key, c in counts.items()]
+    rows = [
+        (key, f"{c.authors:,}" if c.authors else "-", f"{c.posts:,}", f"{c.words:,}")
+        for key, c in counts.items()
+    ]
     return Table(title, (name, "authors", "posts", "words"), rows)
 
 
-def _topics_by_age(stats: Stats) -> Table:
+def corpus_table(stats: Stats) -> Table:
+    """The table that a paper describes its corpus by."""
     rows = [
         (topic, *map(_both, [*cells.values(), stats.by_topic[topic]]))
         for topic, cells in stats.by_topic_and_age.items()
     ]
     rows.append(("all", *map(_both, [*stats.by_age.values(), Count(stats.authors, stats.posts)])))
-    return Table("Authors / posts, by topic and age", ("topic", *stats.by_age, "all"), rows)
+    title = "Authors / posts, by topic and age" if stats.authors else "Posts, by topic and age"
+    return Table(title, ("topic", *stats.by_age, "all"), rows)
 
 
 def _both(count: Count) -> str:
-    return f"{count.authors:,} / {count.posts:,}" if count.posts else "-"
+    authors = f"{count.authors:,} / " if count.authors else ""
+    return f"{authors}{count.posts:,}" if count.posts else "-"
 
 
 def _funnel_table(by: str, fates: Mapping[str, Mapping[str, int]]) -> Table:
