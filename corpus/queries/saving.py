@@ -25,21 +25,39 @@ TABLES = (*SHEETS, *TYPESET)
 def save(db: Location, result: Result, path: Path, *, overwrite: bool = False) -> None:
     """Write the file that `path`'s ending names, and note in `db` whose words it quotes."""
     check_target(path, SHEETS if isinstance(result, Concordance) else TABLES, overwrite=overwrite)
-    ending = path.suffix.lower()
-    with staged(path, overwrite=overwrite) as draft:
-        if ending == ".json":
-            text = json.dumps(result.as_json(), ensure_ascii=False, indent=2)
-            draft.write_text(text + "\n", encoding="utf-8")
-        elif ending in SHEETS:
-            rows = [dict(_flat(row)) for row in _rows(result)]
-            header = list(rows[0]) if rows else _header_alone(result)
-            write_sheet(draft, header, [list(row.values()) for row in rows])
-        elif isinstance(result, Keywords):
-            write_tables(draft, keyword_tables(result, examples=False))
-        elif isinstance(result, Frequencies):
-            write_tables(draft, frequency_tables(result))
-        if ending in SHEETS:
-            _record(db, result, path)
+    if not (quoted := _quoted(result, path)):
+        with staged(path, overwrite=overwrite) as draft:
+            _write(result, draft)
+        return
+    from ..forgetting.releases import begin_release, record_release
+
+    with open_database(db) as opened:
+        begin_release(opened, path)
+        with staged(path, overwrite=overwrite) as draft:
+            _write(result, draft)
+            record_release(opened, type(result).__name__.lower(), path, quoted)
+
+
+def _quoted(result: Result, path: Path) -> set[str]:
+    if isinstance(result, Concordance):
+        return {line.author for line in result.lines}
+    if isinstance(result, Keywords) and path.suffix.lower() in SHEETS:
+        return {keyword.example_author for keyword in result.keywords}
+    return set()
+
+
+def _write(result: Result, path: Path) -> None:
+    if path.suffix.lower() == ".json":
+        text = json.dumps(result.as_json(), ensure_ascii=False, indent=2)
+        path.write_text(text + "\n", encoding="utf-8")
+    elif path.suffix.lower() in SHEETS:
+        rows = [dict(_flat(row)) for row in _rows(result)]
+        header = list(rows[0]) if rows else _header_alone(result)
+        write_sheet(path, header, [list(row.values()) for row in rows])
+    elif isinstance(result, Keywords):
+        write_tables(path, keyword_tables(result, examples=False))
+    elif isinstance(result, Frequencies):
+        write_tables(path, frequency_tables(result))
 
 
 def _rows(result: Result) -> list[dict[str, Any]]:
@@ -64,18 +82,3 @@ def _header_alone(result: Result) -> list[str]:
     if isinstance(result, Frequencies):
         return [*result.groups, *(field.name for field in fields(Frequency)[1:])]
     return [field.name for field in fields(Keyword)]
-
-
-def _record(db: Location, result: Result, path: Path) -> None:
-    """So that `corpus forget` can name the file."""
-    if isinstance(result, Frequencies):
-        return
-    from ..forgetting.releases import record_release
-
-    if isinstance(result, Concordance):
-        kind, quoted = "concordance", {line.author for line in result.lines}
-    else:
-        kind, quoted = "keyword list", {keyword.example_author for keyword in result.keywords}
-    with open_database(db) as opened:
-        if quoted and not opened.is_read_only:
-            record_release(opened, kind, path, quoted)

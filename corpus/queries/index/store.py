@@ -3,6 +3,7 @@
 An index is named after all that it depends on, so one that is out of date is never found.
 """
 
+import errno
 import hashlib
 import logging
 import os
@@ -61,10 +62,9 @@ def clear() -> None:
         while folder.exists():  # Its command may add a file, or rename it, meanwhile.
             try:
                 shutil.rmtree(folder)
-            except PermissionError as error:
-                raise CorpusError(f"Cannot erase {folder}: {error.strerror}. Delete it.") from None
-            except OSError:
-                continue
+            except OSError as error:
+                if error.errno not in (errno.ENOENT, errno.ENOTEMPTY):
+                    raise CorpusError(f"Cannot erase {folder}: {error}. Delete it.") from None
 
 
 def _root() -> Path:
@@ -131,7 +131,7 @@ def _find_or_build(db: "Database", selection: Selection, layer: str, draft: Path
     from .building import build, named_sources
     from .files import write_file
 
-    origin = _digest(str(Path(str(db)).resolve() if db.is_sqlite else db)).encode()
+    origin = os.fsencode(Path(str(db)).resolve() if db.is_sqlite else str(db))
     write_file(draft / _ORIGIN, origin)
     # Read before the posts: if they change meanwhile, the next command finds no index.
     version = _content_version(db)
@@ -148,14 +148,14 @@ def _find_or_build(db: "Database", selection: Selection, layer: str, draft: Path
 
 
 def _remove_unneeded(origin: bytes, name: str) -> None:
-    """Make room for the index `name`: drop its database's earlier ones, and the least used."""
+    """Make room for the index `name`: drop the outdated, the orphaned and the least used."""
     state = name.partition("-")[0]
     kept = 1
     for folder in sorted(_root().glob("*-*-*"), key=os.path.getmtime, reverse=True):
-        mark = folder / _ORIGIN
-        same_database = not mark.exists() or mark.read_bytes() == origin
-        outdated = folder.name == name or (same_database and not folder.name.startswith(state))
-        if outdated or kept == MOST_KEPT:
+        own = (folder / _ORIGIN).read_bytes() if (folder / _ORIGIN).exists() else b""
+        outdated = folder.name == name or (own == origin and not folder.name.startswith(state))
+        orphaned = b"://" not in own and not os.path.exists(own)  # noqa: PTH110
+        if outdated or orphaned or kept == MOST_KEPT:
             shutil.rmtree(folder, ignore_errors=True)
         else:
             kept += 1

@@ -30,9 +30,11 @@ def peek_content_version(location: str | Path | None) -> str | None:
     location = str(location or os.environ.get("CORPUS_DB") or "corpus.db")
     if postgres := re.fullmatch(r"postgres(?:ql)?(?:\+\w+)?(://.*)", location):
         return _from_postgres(f"postgresql{postgres[1]}")
-    path = Path(location.removeprefix("sqlite:///")).expanduser()
+    path = Path(location.removeprefix("sqlite:///")).expanduser().absolute()
+    if not os.access(path, os.W_OK):  # Missing, or read-only: that takes more care.
+        return None
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)) as connection:
+        with closing(sqlite3.connect(path)) as connection:
             row = connection.execute(CONTENT_VERSION).fetchone()
     except sqlite3.Error:
         return None
