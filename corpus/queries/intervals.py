@@ -12,12 +12,13 @@ def rate_interval(hits: Floats, words: Floats, burst: float) -> tuple[float, flo
 
     The variance is the jackknife's, leaving out one author at a time, and at least Poisson's. The
     limits are those of a gamma distribution, as for Fay and Feuer's standardised rates: the upper
-    one allows for one more author with a `burst` of hits, so no hits still give an interval.
+    one allows for one more author like the keenest, or with a `burst` of hits if that is more.
     """
     total, size, authors = hits.sum(), words.sum(), len(hits)
     without_each = (total - hits) / (size - words).clip(1)
     variance = max((authors - 1) * without_each.var(), total / size**2)
-    rate, step = total / size, burst / size
+    rate = total / size
+    step = max(burst, (hits - rate * words).max()) / size
     lower = _gamma_quantile(rate, variance, -_student(authors - 1)) if total else 0.0
     return lower, _gamma_quantile(rate + step, variance + step**2, _student(authors - 1))
 

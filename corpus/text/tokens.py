@@ -13,7 +13,7 @@ from . import SMILEY
 _EMOJI = r"(?=[\p{Emoji_Presentation}\p{Extended_Pictographic}]|[0-9#*]\ufe0f?\u20e3)(?![©®™])\X"
 # A face with letters may follow a word, as in "ciao:D", but not begin one, as in "nota:Dio".
 # "8)" is more often the end of a bracket, or the number of an item.
-_LETTERED_FACE = rf"(?![B8]\))(?::[\w+-]+:|{SMILEY})(?!\w)"
+_LETTERED_FACE = rf"(?![B8]\))(?::[\w+-]+:|{SMILEY}|[:;]-?d)(?!\w)"
 _SIDEWAYS_FACE = r">?[:;=]['’]?-?(?:\)+|\(+(?!\w)|[\]\[|*@$/\\](?![/\\\w]))"
 _UPRIGHT_FACE = (
     r"\^[_.o-]*\^+|-[_.]+-|>[_.]*<|>[_.]+>|<[_.]+<|\*-\*|\\o/"

@@ -48,9 +48,9 @@ def test_what_is_planted_is_found_and_nothing_else(any_db, any_location, tmp_pat
         "orbene": ("word", "rising", 36),
         "^^": ("emoticon", "falling", 18),
         "?!": ("punctuation", "falling", 36),
-        "dunque pertanto": ("pair", "rising", 18 + 2),
+        "dunque pertanto": ("pair", "rising", 18),
         "pertanto dunque": ("pair", "falling", 72),
-    } | {}
+    }
     assert (by_word["^^"]["group"], by_word["dunque pertanto"]["group"]) == ("20-29", "60-69")
     for word, keyword in by_word.items():
         assert word in keyword["example"]

@@ -81,7 +81,7 @@ def test_counts_equal_a_plain_count_over_the_export(any_db, any_location, tmp_pa
         expected = {
             (*group, query): (
                 sum(hits(query, post) for post in own),
-                sum(word != "xD" for post in own for word in post["text"].split()),
+                sum(word.lower() != "xd" for post in own for word in post["text"].split()),
                 authors,
             )
             for group, own in groups.items()
@@ -231,7 +231,7 @@ def test_lines_are_sorted_and_aligned(db, tmp_path):
     assert [k.right for k in concordance(db, "qui", sort="right").lines] == [" alfa", " Beta", " gamma"]
     lines = corpus("concordance", "qui", "--sort", "left", "--db", db).stdout.splitlines()
     assert [line.partition("qui")[0] for line in lines[:3]] == [
-        "👍 z alfa  ", "日本語 Mu  ", "   a zeta  "
+        " 👍 z alfa  ", " 日本語 Mu  ", "    a zeta  "
     ]  # fmt: skip
 
 

@@ -52,7 +52,8 @@ def test_it_follows_every_change_even_in_plain_sql(any_db, any_location, tmp_pat
     load(any_db, tmp_path, ROWS)
     assert total(any_location) == 12
     assert after("UPDATE authors SET withdrawn = true WHERE user_id = 'u5'").total == 10
-    assert after("INSERT INTO missing_posts VALUES (1, '2020-01-01')").total == 9
+    missing = "INSERT INTO missing_posts (post_id, missed_at) VALUES (1, '2020-01-01')"
+    assert after(missing).total == 9
     assert after("DELETE FROM missing_posts").total == 10
     assert after("UPDATE posts SET text = 'altro' WHERE id = 2").total == 9
     assert after("DELETE FROM posts WHERE id = 3").total == 8
