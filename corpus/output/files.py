@@ -1,11 +1,11 @@
 """Files whose ending says what to write."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import CorpusError
 from .staging import refuse_loss
-from .tables import Table
+from .tables import Table, latex_file
 
 TYPESET = (".tex", ".md")
 
@@ -17,7 +17,8 @@ def check_target(path: Path, endings: Sequence[str], *, overwrite: bool) -> None
     refuse_loss(path, overwrite=overwrite)
 
 
-def write_tables(path: Path, tables: Iterable[Table]) -> None:
+def write_tables(path: Path, tables: Sequence[Table]) -> None:
     """As LaTeX if `path` ends in .tex, else as Markdown."""
-    typeset = Table.latex if path.suffix.lower() == ".tex" else Table.markdown
-    path.write_text("\n\n".join(map(typeset, tables)) + "\n", encoding="utf-8")
+    markdown = "\n\n".join(table.markdown() for table in tables) + "\n"
+    is_latex = path.suffix.lower() == ".tex"
+    path.write_text(latex_file(tables, []) if is_latex else markdown, encoding="utf-8")

@@ -172,9 +172,11 @@ def q_values(p: Floats, weights: Floats) -> Floats:
     """The lowest false discovery rate at which each test passes, by Benjamini and Hochberg.
 
     Each test's part of the rate is in proportion to its weight, which must not depend on groups.
+    Ranks are lowered by a half. That costs a long list next to nothing, and halves the chance of
+    a lone false keyword, which would otherwise be the full rate.
     """
     p = p * weights.sum() / (weights * len(p))
     order = p.argsort()[::-1]
     q = np.empty_like(p)
-    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
+    q[order] = np.minimum.accumulate(p[order] * len(p) / (np.arange(len(p), 0, -1) - 0.5))
     return q.clip(max=1)

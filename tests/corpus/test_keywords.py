@@ -97,9 +97,11 @@ def test_p_values_hold_far_into_the_tail(lengths):
     assert p.min() > 1e-6
 
 
-def test_q_values_are_benjamini_and_hochbergs():
+def test_q_values_are_benjamini_and_hochbergs_or_stricter():
     p = np.random.default_rng(0).random(200) ** 4
-    assert q_values(p, np.full(200, 3.0)) == pytest.approx(stats.false_discovery_control(p))
+    ratios = q_values(p, np.full(200, 3.0)) / stats.false_discovery_control(p)
+    assert ratios.min() >= 1
+    assert (ratios.max(), np.median(ratios)) == pytest.approx((2, 1), abs=0.01)
 
 
 def test_shuffled_ages_of_real_authors_seldom_give_a_keyword(real_data, db):
