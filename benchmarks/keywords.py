@@ -45,7 +45,9 @@ class Counts:
         parts = []
         for candidates, counts in map(index.bucket, range(index.buckets)):
             places = counts["slot"], counts["cell"]
-            parts.append(sparse.csr_array((counts["hits"], places), (len(candidates), len(self.words))))
+            parts.append(
+                sparse.csr_array((counts["hits"], places), (len(candidates), len(self.words)))
+            )
             self.names += [f"{index.term(a)} {index.term(b)}".strip() for a, b, _ in candidates]
         self.hits = sparse.vstack(parts).tocsr()
 

@@ -110,5 +110,13 @@ def report(
     from ..stats.report import write_report
 
     with Database(location, create=False) as db:
-        write_report(db, out, sources, age_classes, overwrite=overwrite, with_keywords=with_keywords, audit_posts=audit_posts)
+        write_report(
+            db,
+            out,
+            sources,
+            age_classes,
+            overwrite=overwrite,
+            with_keywords=with_keywords,
+            audit_posts=audit_posts,
+        )
     click.echo(f"Wrote {out}.")

@@ -21,4 +21,4 @@ def write_tables(path: Path, tables: Sequence[Table]) -> None:
     """As LaTeX if `path` ends in .tex, else as Markdown."""
     markdown = "\n\n".join(table.markdown() for table in tables) + "\n"
     is_latex = path.suffix.lower() == ".tex"
-    path.write_text(latex_file(tables, []) if is_latex else markdown, encoding="utf-8")
+    path.write_text(latex_file(tables) + "\n" if is_latex else markdown, encoding="utf-8")

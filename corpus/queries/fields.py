@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..ages import AgeRange, age_classes, class_of
 from ..errors import CorpusError
 from .index import Index
-from .index.layout import NO_VALUE, Numbers
+from .index.layout import NO_VALUE, Flags, Numbers
 
 Value = str | int
 
@@ -76,7 +75,7 @@ class Fields:
         shown: list[Value] = [str(class_of(age, classes) or age) for age in self._ages]
         return Field("age", shown, self._index.codes("age"))
 
-    def where(self, name: str, wanted: Sequence[Value]) -> NDArray[np.bool_]:
+    def where(self, name: str, wanted: Sequence[Value]) -> Flags:
         """The cells that have any of these values. An age or a year may be a range."""
         name = self._known(name)
         values = self._ages if name == "age" else self._index.values[name]

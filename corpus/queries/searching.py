@@ -6,12 +6,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..errors import CorpusError
 from ..output.progress import track
 from .index import Index
-from .index.layout import BOUNDARY, Numbers
+from .index.layout import BOUNDARY, Flags, Numbers
 from .syntax import Pattern, Step, parse
 
 # An expression gets this long, and more on a large corpus: many times what a sound one needs.
@@ -79,7 +78,7 @@ def _phrase(index: Index, steps: Sequence[Numbers]) -> Numbers:
     return starts
 
 
-def _among(found: Numbers, terms: Numbers) -> NDArray[np.bool_]:
+def _among(found: Numbers, terms: Numbers) -> Flags:
     return np.asarray(found == terms[0]) if len(terms) == 1 else np.isin(found, terms)
 
 

@@ -146,7 +146,7 @@ def _saddlepoint(z: Floats, word: Numbers, values: Floats, chances: Floats) -> F
     """
 
     def total(addends: Floats) -> Floats:
-        return np.bincount(word, addends, len(z))
+        return np.asarray(np.bincount(word, addends, len(z)), float)
 
     normal_part = (1 - total((chances * values**2).sum(axis=0))).clip(1e-3)
     highest = np.where(chances > 0, values, -np.inf).max(axis=0)
@@ -179,4 +179,4 @@ def q_values(p: Floats, weights: Floats) -> Floats:
     order = p.argsort()[::-1]
     q = np.empty_like(p)
     q[order] = np.minimum.accumulate(p[order] * len(p) / (np.arange(len(p), 0, -1) - 0.5))
-    return q.clip(max=1)
+    return np.minimum(q, 1)

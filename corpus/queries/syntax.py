@@ -4,15 +4,16 @@ import math
 import unicodedata
 from dataclasses import dataclass
 from itertools import chain, islice, product
+from typing import TypeAlias
 
 import regex
 
 from ..errors import CorpusError
 from ..text.tokens import Tokenizer
 
-Pattern = regex.Pattern
+Pattern: TypeAlias = regex.Pattern
 # A token to match: a term itself, or a pattern for whole terms.
-Step = str | Pattern
+Step: TypeAlias = str | Pattern
 
 MOST_CHARACTERS = 10_000
 # Compiling writes out counted repeats, so (a{999}){999} would fill the memory.

@@ -11,7 +11,7 @@ from ..database.sources import UNNAMED
 AUTHOR_IS_KNOWN = authors.c.network != UNNAMED
 
 
-def select_counted(source_ids: Collection[int], *columns: Any) -> Select[Any]:
+def select_counted(source_ids: Collection[int], *columns: Any) -> Select[*tuple[Any, ...]]:
     """These columns of the posts that are still public, and of their authors."""
     present = authors.c.source_id.in_(source_ids) & ~authors.c.withdrawn
     return select(*columns).select_from(posts.join(authors)).where(present, POST_IS_SHOWN)

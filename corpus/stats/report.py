@@ -38,8 +38,8 @@ def write_report(
         chosen = choose_sources(connection, sources)
         years = by_year(connection, chosen.values())
     stats = corpus_stats(db, list(chosen), age_classes, audit_posts=audit_posts)
-    has_ages = len(set(stats.age_classes) & stats.by_age.keys()) > 1
-    found = _age_keywords(db, sources, age_classes) if with_keywords and has_ages else None
+    comparable = stats.authors and len(set(stats.age_classes) & stats.by_age.keys()) > 1
+    found = _age_keywords(db, sources, age_classes) if with_keywords and comparable else None
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,

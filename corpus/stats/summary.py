@@ -26,7 +26,9 @@ def as_text(stats: Stats) -> str:
 
 
 def headline(stats: Stats) -> str:
-    authors = f"{stats.authors:,} authors" if stats.authors or not stats.posts else "authors unknown"
+    authors = (
+        f"{stats.authors:,} authors" if stats.authors or not stats.posts else "authors unknown"
+    )
     return (
         f"{', '.join(stats.sources) or 'An empty database'}: {stats.posts:,} posts, "
         f"{stats.words:,} words, {authors}, {stats.forums:,} forums."

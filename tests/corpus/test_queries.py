@@ -90,7 +90,11 @@ def test_counts_equal_a_plain_count_over_the_export(any_db, any_location, tmp_pa
         }
         printed = corpus("freq", *PLAIN, "--by", ",".join(by), "--db", any_location, "--json")
         assert expected == {
-            (*(row[field] for field in by), row["query"]): (row["hits"], row["words"], row["authors"])
+            (*(row[field] for field in by), row["query"]): (
+                row["hits"],
+                row["words"],
+                row["authors"],
+            )
             for row in json.loads(printed.stdout)["rows"]
         }
     for query in PLAIN:
@@ -228,7 +232,11 @@ def test_a_sample_is_seeded_and_spread_over_authors(db, tmp_path):
 
 def test_lines_are_sorted_and_aligned(db, tmp_path):
     with_texts(db, tmp_path, "a zeta qui Beta", "👍 z alfa qui gamma", "日本語 Mu qui alfa")
-    assert [k.right for k in concordance(db, "qui", sort="right").lines] == [" alfa", " Beta", " gamma"]
+    assert [k.right for k in concordance(db, "qui", sort="right").lines] == [
+        " alfa",
+        " Beta",
+        " gamma",
+    ]
     lines = corpus("concordance", "qui", "--sort", "left", "--db", db).stdout.splitlines()
     assert [line.partition("qui")[0] for line in lines[:3]] == [
         " 👍 z alfa  ", " 日本語 Mu  ", "    a zeta  "

@@ -28,7 +28,7 @@ from .layout import ABOUT, BOUNDARY, NO_VALUE
 from .vocabulary import Vocabulary
 
 FIELDS = ("age", "gender", "topic", "year", "cohort")
-SEGMENT_TOKENS = 4_000_000
+SEGMENT_TOKENS = 2_000_000
 _MOST_TOKENS = 2**32 - 2**20
 
 logger = logging.getLogger(__name__)

@@ -31,8 +31,8 @@ class Draft:
         write_file(self._folder / name, added.view(np.uint8).data)
         self.lengths[name] += len(added)
 
-    def extend_columns(self, name: str, *columns: object) -> None:
-        self.extend(name, np.rec.fromarrays(columns, ARRAYS[name]))  # type: ignore[call-overload]
+    def extend_columns(self, name: str, *columns: Any) -> None:
+        self.extend(name, np.rec.fromarrays(columns, ARRAYS[name]))
 
     def write_lines(self, name: str, starts: str, lines: Iterable[str]) -> None:
         joined = np.frombuffer("\n".join(["", *lines, ""]).encode(), np.uint8)

@@ -7,7 +7,7 @@ import numpy as np
 from ...output.progress import track
 from ...text.tokens import TokenKind
 from .files import Draft
-from .layout import BUCKET_SIZE, KINDS, MIN_AUTHORS, PAIR, Numbers
+from .layout import BUCKET_SIZE, KINDS, MIN_AUTHORS, PAIR, Flags, Numbers
 
 Segments = Sequence[tuple[int, int]]
 
@@ -57,11 +57,12 @@ def write_counts(draft: Draft, segments: Segments, term_kinds: Sequence[str | No
 
 
 def _commonest(
-    draft: Draft, segments: Segments, allowed: Numbers, is_word: Numbers
+    draft: Draft, segments: Segments, allowed: Flags, is_word: Flags
 ) -> tuple[Numbers, Numbers]:
     """The terms, and the pairs of words, each in ascending order."""
     term_hits = np.zeros(len(allowed), np.int64)
-    pairs = pair_hits = np.zeros(0, np.int64)
+    pairs: Numbers = np.zeros(0, np.int64)
+    pair_hits = np.zeros_like(pairs)
     for _, terms in _terms(draft, segments, "Finding pairs"):
         term_hits += np.bincount(terms, minlength=len(allowed))
         new, new_hits = _runs(np.sort(_pairs(terms, is_word)[1]))
@@ -88,7 +89,7 @@ def _terms(draft: Draft, segments: Segments, description: str) -> Iterator[tuple
         yield start, form_terms[draft.read("text", start, stop)]
 
 
-def _pairs(terms: Numbers, is_word: Numbers) -> tuple[Numbers, Numbers]:
+def _pairs(terms: Numbers, is_word: Flags) -> tuple[Numbers, Numbers]:
     """Where one word follows another, and the two as one number."""
     words = is_word[terms]
     places = np.flatnonzero(words[:-1] & words[1:])
