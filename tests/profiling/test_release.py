@@ -1,0 +1,138 @@
+"""A reader of a release gets the publisher's sides and scores."""
+
+import json
+import shutil
+from random import Random
+
+import pytest
+
+from author_profiling.evaluation import Design, evaluate
+from corpus.database import Database
+from corpus.exporting import Shape, export
+from corpus.importing import import_files
+from corpus.selection import Selection
+from tests.invented import corpus, prose
+
+from .invented import profile_json, refusal, write_rows
+
+# What a second masking, a spreadsheet or a format's own syntax would change.
+AWKWARD = [
+    "=1+1 scrivi a qualcuno@example.org, ho 25 anni",
+    "'virgolette' \"doppie\" & <b>tag</b> &amp;\n\n[quote]due[/quote] paragrafi",
+    "</post>\n<post>\n 12 ]]> \\n",
+]
+OPTIONS = {"age_classes": "2-class", "min_words": 30, "max_words": 60, "seed": 3}
+MODELS = ["topic-only", "ngram-svm"]
+
+
+def rows():
+    """The words say nothing of the labels, so any other text, order or seed changes the scores."""
+    random = Random(0)
+    return [
+        {"author": f"u{n}", "text": f"{random.choice(AWKWARD)} {prose((n, post), 25)}"} | labels
+        for n in range(45)
+        for labels in [
+            {
+                "age": random.choice([22, 27, 41, 55, 63]),
+                "gender": random.choice("FM"),
+                "topic": ("cars", "pets", "sport")[n % 3],
+                "region": random.choice(["north", "south"]),
+            }
+        ]
+        for post in range(6)
+    ]
+
+
+@pytest.fixture(scope="module")
+def publisher(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("publisher")
+    with Database(folder / "corpus.db") as db:
+        posts = write_rows(folder / "posts.jsonl", rows())
+        import_files(db, [posts], labels={"region": "region"})
+        yield db
+
+
+@pytest.fixture(scope="module")
+def release(publisher, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("published") / "release"
+    export(publisher, folder, Selection(**OPTIONS), Shape())
+    return folder
+
+
+def seen(evaluation):
+    """The results, and the documents on each side."""
+    experiment = evaluation.results[0].experiment
+    fold, documents = experiment.folds[0], experiment.documents
+    sides = [
+        [(d.author, d.posts, d.label) for d in map(documents.__getitem__, rows)]
+        for rows in (fold.train, fold.test)
+    ]
+    return sides, [result.as_json() for result in evaluation.results]
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv", "huggingface", "pan", "tag-it"])
+@pytest.mark.parametrize(("split", "unit"), [("in-domain", "post"), ("out-domain", "author")])
+def test_every_format_gives_the_publishers_scores(publisher, tmp_path, form, split, unit):
+    topics = {"test_topics": ("pets",)} if split == "out-domain" else {}
+    selection = Selection(**OPTIONS)
+    export(publisher, tmp_path / "r", selection, Shape(split=split, unit=unit, format=form, **topics))
+    published = evaluate(publisher, selection, Design(split=split, **topics), models=MODELS)
+    again = Design(splits_from=tmp_path / "r" / "manifest.json")
+    assert seen(evaluate(None, Selection(), again, models=MODELS)) == seen(published)
+
+
+@pytest.mark.parametrize(
+    ("options", "shape", "model"),
+    [
+        ({"train_words": 180}, Shape(unit="post"), "stack"),
+        ({"task": "region"}, Shape(format="tag-it"), "ngram-svm"),
+        ({"task": "exact-age", "max_words": 0}, Shape(format="pan"), "stack"),
+    ],
+)
+def test_what_a_format_has_no_room_for_survives(publisher, tmp_path, options, shape, model):
+    selection = Selection(**OPTIONS | options)
+    export(publisher, tmp_path / "r", selection, shape)
+    published = evaluate(publisher, selection, Design(split="in-domain"), models=[model])
+    read = evaluate(None, Selection(), Design(splits_from=tmp_path / "r"), models=[model])
+    assert seen(read) == seen(published)
+
+
+def test_the_command_agrees_for_publisher_and_reader(publisher, release, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    command = ("eval", "--model", "ngram-svm", "--splits-from", release / "manifest.json")
+    published = profile_json(*command, "--db", publisher)
+    assert published["settings"]["max_words"] == 60
+    assert profile_json(*command)["results"] == published["results"]
+    assert not list(tmp_path.iterdir())
+    assert corpus("import", release, "--source", "downloaded").exit_code == 0
+    same = "--source downloaded --split in-domain --task age --age-classes 2-class --out run"
+    assert profile_json(*command, *same.split())["results"] == published["results"]
+    other = profile_json(*command, "--task", "gender")["results"][0]
+    assert (other["classes"], other["n_test"]) == (["female", "male"], published["results"][0]["n_test"])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--max-words 500", "--max-words is not as in this release"),
+        ("--age-classes 5-class", "--age-classes is not"),
+        ("--keep-stated-ages", "--keep-stated-ages is not"),
+        ("--source elsewhere", "--source is not"),
+        ("--split out-domain", "made with --split in-domain"),
+        ("--task irony", "no irony labels"),
+    ],
+)
+def test_an_option_that_the_files_cannot_follow_is_refused(release, options, cause):
+    assert cause in refusal("eval", "--splits-from", release, *options.split())
+
+
+def test_a_changed_or_incomplete_release_is_refused(release, tmp_path):
+    copy = shutil.copytree(release, tmp_path / "copy")
+    manifest = json.loads((copy / "manifest.json").read_text(encoding="utf-8"))
+    manifest["outline"]["test"]["posts"][0] += 1
+    (copy / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
+    assert "does not fit" in refusal("eval", "--splits-from", copy)
+    (copy / "train.jsonl").write_bytes((copy / "train.jsonl").read_bytes().replace(b"tag", b"tog"))
+    assert "has changed" in refusal("eval", "--splits-from", copy)
+    (copy / "train.jsonl").unlink()
+    assert "is missing" in refusal("eval", "--splits-from", copy)
