@@ -12,8 +12,9 @@ from typing import NamedTuple
 # In points, for the `article` class at 10pt with \small text.
 _LINE_WIDTH = 335
 _COLUMN_GAP = 8
-_LINES_A_PAGE = 38
-_LONGEST_TEXT = 22  # characters in a cell's line
+_LINES_A_PAGE = 43
+_LINE_LENGTHS = (30, 20, 12)  # characters of a cell; the first that needs the fewest blocks is used
+_LONGEST_WORD = 16
 _LONGEST_HEADING = 12
 
 _NUMBER = r"[-+<]?\d[\d,.]*%?"
@@ -46,6 +47,7 @@ class _Column(NamedTuple):
 
 def floats(title: str, label: str, lines: Sequence[Sequence[str]]) -> Iterator[str]:
     """A table, whose first line is its header, as a float for each page."""
+    title = re.sub(r"^(Table|Figure) \d+[.:] ", "", title)  # LaTeX numbers it itself.
     for number, body in enumerate(_pages(lines), 1):
         caption, suffix = (" (continued)", f"-part-{number}") if number > 1 else ("", "")
         yield "\n".join(
@@ -61,17 +63,23 @@ def floats(title: str, label: str, lines: Sequence[Sequence[str]]) -> Iterator[s
 
 
 def _pages(lines: Sequence[Sequence[str]]) -> Iterator[list[str]]:
-    first, *others = map(_column, zip(*lines, strict=True))
+    layouts = (
+        _blocks(*(_column(cells, length) for cells in zip(*lines, strict=True)))
+        for length in _LINE_LENGTHS
+    )
     page, room = list[str](), _LINES_A_PAGE
-    for columns in _blocks(first, others):
-        header, *rows = (_row(columns, number) for number in range(len(first.cells)))
+    for columns in min(layouts, key=lambda blocks: (not all(map(_fits, blocks)), len(blocks))):
+        header, *rows = (_row(columns, number) for number in range(len(lines)))
         align = "".join("r" if column.is_numeric else "l" for column in columns)
         opening = [rf"\par\medskip\begin{{tabular}}{{@{{}}{align}@{{}}}}", r"\toprule", *header]
         opening.append(r"\midrule")
         closing, is_open = [r"\bottomrule", r"\end{tabular}"], False
+        if page and room < len(opening) + sum(map(len, rows)):
+            yield page
+            page, room = [], _LINES_A_PAGE
         for row in rows or [[]]:
-            if page and room < len(row) + (0 if is_open else len(opening)):
-                yield page + (closing if is_open else [])
+            if is_open and room < len(row):
+                yield page + closing
                 page, room, is_open = [], _LINES_A_PAGE, False
             added = row if is_open else opening + row
             page, room, is_open = page + added, room - len(added), True
@@ -79,23 +87,25 @@ def _pages(lines: Sequence[Sequence[str]]) -> Iterator[list[str]]:
     yield page
 
 
-def _blocks(first: _Column, others: Sequence[_Column]) -> list[list[_Column]]:
+def _blocks(first: _Column, *others: _Column) -> list[list[_Column]]:
     blocks = [[first]]
     for column in others:
-        if len(blocks[-1]) > 1 and sum(c.width for c in (*blocks[-1], column)) > _LINE_WIDTH:
+        if len(blocks[-1]) > 1 and not _fits([*blocks[-1], column]):
             blocks.append([first])
         blocks[-1].append(column)
     return blocks
 
 
-def _column(cells: Sequence[str]) -> _Column:
+def _fits(columns: Sequence[_Column]) -> bool:
+    return sum(column.width for column in columns) <= _LINE_WIDTH
+
+
+def _column(cells: Sequence[str], length: int) -> _Column:
     heading, *values = cells
     figures = [_FIGURES.fullmatch(value) for value in values]
     is_numeric = 2 * sum(map(bool, figures)) > sum(value not in ("", "-") for value in values)
     lines = [
-        list(filter(None, found.groups()))
-        if found and is_numeric
-        else _wrapped(value, _LONGEST_TEXT)
+        list(filter(None, found.groups())) if found and is_numeric else _wrapped(value, length)
         for value, found in zip(values, figures, strict=True)
     ]
     longest = max([_LONGEST_HEADING, *(len(line) for cell in lines for line in cell)])
@@ -103,7 +113,9 @@ def _column(cells: Sequence[str]) -> _Column:
 
 
 def _wrapped(text: str, length: int) -> list[str]:
-    return wrap(text.replace("+", " + ") if len(text) > length else text, length) or [""]
+    spaced = re.sub(r"(?<=\w)\+(?=\w)", " + ", text) if len(text) > length else text
+    lines = wrap(spaced, length, break_long_words=False)
+    return [part for line in lines for part in wrap(line, max(length, _LONGEST_WORD))] or [""]
 
 
 def _row(columns: Sequence[_Column], number: int) -> list[str]:

@@ -112,8 +112,9 @@ def _curve(first: Result, by_model: Mapping[str, Sequence[Part]], axis: str) -> 
     figure, axes = _canvas(first.title, 3.4)
     for (model, parts), marker in zip(by_model.items(), cycle(_MARKERS)):
         values, low, high = _values(parts, score)
-        axes.plot(sizes, values, marker=marker, markersize=4, label=model)
-        axes.fill_between(sizes, low, high, alpha=0.15)
+        (line,) = axes.plot(sizes, values, marker=marker, markersize=4, label=model)
+        if model not in TEXTLESS:
+            axes.fill_between(sizes, low, high, color=line.get_color(), alpha=0.15)
     axes.set(xscale="log", xlabel=axis, ylabel=f"{HEADINGS[score]}, with its 95% interval")
     axes.set_xticks(sizes, [f"{size:,}" for size in sizes], rotation=45)
     axes.minorticks_off()
@@ -137,9 +138,10 @@ def _balance(strata: Sequence[Stratum]) -> Figure:
 
 def _values(parts: Sequence[Part], score: str) -> Floats:
     """A row of scores, and one for each end of their intervals."""
-    return np.transpose([[part.scores[score], *part.intervals[score]] for part in parts])
+    none = np.nan, np.nan
+    return np.transpose([[part.scores[score], *part.intervals.get(score, none)] for part in parts])
 
 
 def _with_legend(figure: Figure) -> Figure:
-    figure.legend(loc="outside lower center", ncols=4, frameon=False)
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, columnspacing=1)
     return figure

@@ -10,18 +10,17 @@ from corpus.database import Database
 from corpus.database.schema import authors
 from corpus.database.sources import choose_sources
 from corpus.errors import CorpusError
-from corpus.exporting.manifest import Manifest, checksum, fingerprint, read_earlier
-from corpus.exporting.writers import FORMATS
-from corpus.selection import Document, Selection
+from corpus.exporting.manifest import Manifest, fingerprint, read_earlier
+from corpus.selection import Selection
 from corpus.splits import Split
-from corpus.splits.outline import rebuild
-from corpus.tasks import Facts, Task, task_named
+from corpus.tasks import task_named
 
 from .dataset import Dataset, from_database
 from .design import IN_DOMAIN, OUT_DOMAIN, Design
+from .release_files import read_side
 
-_TOKENS_ONLY = ("conllu", "vertical")
 _UNSET = Selection()
+_EXACT_AGE, _AGE_RANGE = AgeRange(25, 25), AgeRange(20, 29)  # `2-class` depends on which there are
 
 
 def from_release(db: Database | None, path: Path, selection: Selection, design: Design) -> Dataset:
@@ -46,7 +45,7 @@ def from_release(db: Database | None, path: Path, selection: Selection, design: 
     _check_options(db, selection, manifest, set(given) - {"task", "seed"})
     task = task_named((selection.task or str(published.task)).strip().lower())
     folder = path if path.is_dir() else path.parent
-    train, test = (_side(folder, manifest, side, task) for side in ("train", "test"))
+    train, test = (read_side(folder, manifest, side, task) for side in ("train", "test"))
     rows, topics = list(range(len(train) + len(test))), tuple(manifest.test_topics)
     name = "+".join(topics) or manifest.split
     return Dataset(
@@ -79,8 +78,8 @@ def _check_options(
         if name == "sources" and db and asked != made:
             agrees = _holds_release(db, asked, manifest)
         elif name == "age_classes" and made:
-            own = age_classes(made, ())
-            agrees = own in (age_classes(asked, ages) for ages in (own, [AgeRange(1, 1)]))
+            meanings = (age_classes(asked, [age]) for age in (_EXACT_AGE, _AGE_RANGE))
+            agrees = age_classes(made, ()) in meanings
         else:
             agrees = asked == made
         if not agrees:
@@ -97,48 +96,3 @@ def _holds_release(db: Database, sources: tuple[str, ...], manifest: Manifest) -
         chosen = authors.c.source_id.in_(choose_sources(connection, sources).values())
         imported = set(connection.scalars(select(authors.c.user_id).where(chosen)))
     return imported <= {name for names in manifest.sides.values() for name in names}
-
-
-def _side(folder: Path, manifest: Manifest, side: str, task: Task) -> list[Document]:
-    if manifest.format in _TOKENS_ONLY or manifest.format not in FORMATS or not manifest.outline:
-        raise CorpusError(
-            "This release's documents cannot be rebuilt exactly. Ask its publisher for a new "
-            "export in jsonl, csv, huggingface, pan or tag-it format. Or import its train and "
-            "test sides as two sources, and use --train and --test."
-        )
-    form = FORMATS[manifest.format]
-    place = form.place.format(side=side)
-    _check_files(folder, manifest, place)
-    try:
-        posts = ((post.author, post.text) for post in form.read(folder / place))
-        documents = list(rebuild(manifest.outline[side], posts))
-    except (ValueError, KeyError):
-        raise CorpusError(f"{place} does not fit its manifest. Download both again.") from None
-    if task.name == manifest.options["task"]:
-        return documents
-    labels = (task.label(Facts(None, d.age_class, d.gender, d.topic, {})) for d in documents)
-    labelled = [
-        replace(d, label=label) for d, label in zip(documents, labels, strict=True) if label
-    ]
-    if not labelled:
-        raise CorpusError(
-            f"This release was made for --task {manifest.options['task']}, and its sides have no "
-            f"{task.name} labels. Leave out --task, or import it and leave out --splits-from."
-        )
-    return labelled
-
-
-def _check_files(folder: Path, manifest: Manifest, place: str) -> None:
-    for name, expected in manifest.checksums.items():
-        if name != place and not name.startswith(f"{place}/"):
-            continue
-        if not (folder / name).is_file():
-            raise CorpusError(
-                f"{folder / name} is missing. The manifest is another database's, so the "
-                "release's files must lie beside it. Download the whole release."
-            )
-        if checksum(folder / name) != expected:
-            raise CorpusError(
-                f"{folder / name} has changed since it was published, so it would not give the "
-                "publisher's scores. Download it again, and do not save it from an editor."
-            )

@@ -17,6 +17,8 @@ BASELINES = (*TEXTLESS, "habits", "ngram-svm")
 # The scores that are tested against a baseline, each with the sign of an improvement.
 COMPARED = {"accuracy": 1, "macro_f1": 1, "auc": 1, "mae": -1, "pearson": 1}
 
+_FOR_AN_INTERVAL = 5  # authors of a group; resampling fewer often claims certainty
+
 
 @dataclass(frozen=True, kw_only=True)
 class Part:
@@ -154,7 +156,7 @@ def parts(
             value=value,
             n_test=answers.n_documents,
             scores=comparison.scores[name],
-            intervals=comparison.intervals(name),
+            intervals=comparison.intervals(name) if answers.n_authors >= _FOR_AN_INTERVAL else {},
         )
         for name, answers in some.items()
     }

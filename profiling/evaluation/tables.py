@@ -1,6 +1,6 @@
 """The tables that show an evaluation."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from corpus.output.tables import Cell, Table
@@ -8,7 +8,7 @@ from corpus.output.tables import Cell, Table
 from .balancing import Stratum
 from .design import AUTHORS, WORDS
 from .metrics import confusion
-from .results import BASELINES, COMPARED, Part, Result, by_experiment
+from .results import BASELINES, COMPARED, TEXTLESS, Part, Result, by_experiment
 
 HEADINGS = {
     "accuracy": "accuracy",
@@ -63,19 +63,20 @@ def part_scores(result: Result) -> Sequence[str]:
 
 
 def scores_table(results: Sequence[Result]) -> Table:
-    """The main scores of models that shared an experiment. Those that scored alike share a row."""
+    """The main scores of models that shared an experiment."""
     first = results[0]
     names = [n for n in HEADINGS if n not in _MINOR and any(n in r.scores for r in results)]
     by_fold = next((name for name in ("macro_f1", "mae") if name in first.spread), None)
-    alike: dict[tuple[Cell, ...], list[str]] = {}
-    for result in results:
-        cells = [_score(result, name) for name in names]
+
+    def cells(result: Result) -> Iterator[Cell]:
+        yield from (_score(result, name) for name in names)
         if by_fold:
-            cells.append("{mean:.3f} ({min:.3f} to {max:.3f})".format(**result.spread[by_fold]))
-        alike.setdefault(tuple(cells), []).append(result.model)
+            yield "{mean:.3f} ({min:.3f} to {max:.3f})".format(**result.spread[by_fold])
+
+    by_model = _merged((result.model, list(cells(result))) for result in results)
     header = ["model", *(HEADINGS[name] for name in names)]
     header += [f"{HEADINGS[by_fold]} of folds: mean (range)"] if by_fold else []
-    rows: list[list[Cell]] = [[", ".join(models), *cells] for cells, models in alike.items()]
+    rows: list[list[Cell]] = [[model, *own] for model, own in by_model.items()]
     if always := first.test_majority:
         rows.append([f"always {always['class']}", *map(always.get, names), *[None] * bool(by_fold)])
     return Table(f"{first.title}: {_sizes(first)} [95% interval]", header, rows)
@@ -129,14 +130,24 @@ def _paired_table(results: Sequence[Result], subject: str) -> Table:
 def _parts_table(
     results: Sequence[Result], by_model: Sequence[Sequence[Part]], name: str, score: str
 ) -> Table:
+    columns = _merged(
+        (result.model, [_score(part, score) for part in parts])
+        for result, parts in zip(results, by_model, strict=True)
+    )
+    rows = zip(by_model[0], *columns.values(), strict=True)
     return Table(
         f"{results[0].title}: {HEADINGS[score]} by {name} [95% interval]",
-        [name, "tested", *(result.model for result in results)],
-        [
-            [parts[0].value, parts[0].n_test, *(_score(part, score) for part in parts)]
-            for parts in zip(*by_model, strict=True)
-        ],
+        [name, "tested", *columns],
+        [[part.value, part.n_test, *cells] for part, *cells in rows],
     )
+
+
+def _merged(by_model: Iterable[tuple[str, Sequence[Cell]]]) -> dict[str, tuple[Cell, ...]]:
+    """Each model's cells. Baselines that read no text often score alike, and then share theirs."""
+    alike: dict[tuple[str, tuple[Cell, ...]], list[str]] = {}
+    for model, cells in by_model:
+        alike.setdefault(("" if model in TEXTLESS else model, tuple(cells)), []).append(model)
+    return {", ".join(models): cells for (_, cells), models in alike.items()}
 
 
 def _balance_table(strata: Sequence[Stratum]) -> Table:
@@ -182,8 +193,8 @@ def _classes_table(results: Sequence[Result]) -> Table:
 
 
 def _score(scored: Result | Part, name: str) -> Cell:
-    if name not in scored.scores:
-        return None
+    if name not in scored.intervals:
+        return scored.scores.get(name)
     return f"{scored.scores[name]:.3f} {_ends(scored.intervals[name])}"
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -75,7 +76,9 @@ def seen(evaluation):
 def test_every_format_gives_the_publishers_scores(publisher, tmp_path, form, split, unit):
     topics = {"test_topics": ("pets",)} if split == "out-domain" else {}
     selection = Selection(**OPTIONS)
-    export(publisher, tmp_path / "r", selection, Shape(split=split, unit=unit, format=form, **topics))
+    export(
+        publisher, tmp_path / "r", selection, Shape(split=split, unit=unit, format=form, **topics)
+    )
     published = evaluate(publisher, selection, Design(split=split, **topics), models=MODELS)
     again = Design(splits_from=tmp_path / "r" / "manifest.json")
     assert seen(evaluate(None, Selection(), again, models=MODELS)) == seen(published)
@@ -97,6 +100,16 @@ def test_what_a_format_has_no_room_for_survives(publisher, tmp_path, options, sh
     assert seen(read) == seen(published)
 
 
+@pytest.mark.parametrize(("form", "unit"), [("csv", "post"), ("pan", "author")])
+def test_so_does_a_manifest_of_the_first_release(publisher, tmp_path, form, unit):
+    selection = Selection(**OPTIONS)
+    manifest = export(publisher, tmp_path / "r", selection, Shape(format=form, unit=unit))
+    replace(manifest, outline={}).save(tmp_path / "r")
+    published = evaluate(publisher, selection, Design(split="in-domain"), models=MODELS)
+    read = evaluate(None, Selection(), Design(splits_from=tmp_path / "r"), models=MODELS)
+    assert seen(read) == seen(published)
+
+
 def test_the_command_agrees_for_publisher_and_reader(publisher, release, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     command = ("eval", "--model", "ngram-svm", "--splits-from", release / "manifest.json")
@@ -108,7 +121,10 @@ def test_the_command_agrees_for_publisher_and_reader(publisher, release, tmp_pat
     same = "--source downloaded --split in-domain --task age --age-classes 2-class --out run"
     assert profile_json(*command, *same.split())["results"] == published["results"]
     other = profile_json(*command, "--task", "gender")["results"][0]
-    assert (other["classes"], other["n_test"]) == (["female", "male"], published["results"][0]["n_test"])
+    assert (other["classes"], other["n_test"]) == (
+        ["female", "male"],
+        published["results"][0]["n_test"],
+    )
 
 
 @pytest.mark.parametrize(
