@@ -1,35 +1,21 @@
 """Finding the authors, text and topics that two sides of a written export share."""
 
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import chain, combinations
+from collections.abc import Collection, Iterator
+from itertools import combinations
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from ..compute.parallel import stream
-from ..documents.duplicates import Signatures, sign
+from ..documents.duplicates import Signatures
 from ..splits.authors import TEST
 from .writers import Format
 
-_JOB_CHARACTERS = 400_000
-# Signing less text than this takes no longer than starting other processes.
-_JOBS_FOR_PROCESSES = 64
 
-
-@dataclass
-class _Side:
+class _Side(NamedTuple):
     name: str
-    authors: list[str] = field(default_factory=list)  # of each post
-    topics: set[str | None] = field(default_factory=set)
-
-    def read(self, folder: Path, form: Format) -> Iterator[str]:
-        """Yield each post's text, noting its author and topic."""
-        place = folder / form.place.format(side=self.name)
-        for author, topic, text in form.read(place) if place.exists() else ():
-            self.authors.append(author)
-            self.topics.add(topic)
-            yield text
+    authors: list[str]  # of each post
+    topics: set[str | None]
 
 
 def find_leaks(
@@ -38,10 +24,8 @@ def find_leaks(
     """Describe each leak between the sides with these names, from their files alone."""
     if len(names) < 2:
         return
-    sides, signatures = [_Side(name) for name in names], Signatures()
-    texts = chain.from_iterable(side.read(folder, form) for side in sides)
-    for signed in stream(sign, _jobs(texts), processes_from=_JOBS_FOR_PROCESSES):
-        signatures.add_signed(signed)
+    signatures = Signatures()
+    sides = [_read(folder, form, name, signatures) for name in names]
     for one, other in combinations(sides, 2):
         if shared := set(one.authors).intersection(other.authors):
             both = f"both {one.name} and {other.name}"
@@ -52,16 +36,14 @@ def find_leaks(
             yield f"the test topic {min(seen, key=str)} is in {side.name}"
 
 
-def _jobs(texts: Iterable[str]) -> Iterator[list[str]]:
-    job: list[str] = []
-    characters = 0
-    for text in texts:
-        job.append(text)
-        characters += len(text) + 1
-        if characters > _JOB_CHARACTERS:
-            yield job
-            job, characters = [], 0
-    yield job
+def _read(folder: Path, form: Format, name: str, signatures: Signatures) -> _Side:
+    """A side's authors and topics. Its texts go to `signatures`."""
+    side, place = _Side(name, [], set()), folder / form.place.format(side=name)
+    for author, topic, text in form.read(place) if place.exists() else ():
+        side.authors.append(author)
+        side.topics.add(topic)
+        signatures.add(text)
+    return side
 
 
 def _repeated_texts(sides: list[_Side], signatures: Signatures) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """Where an export's text came from, as far as a published file may say."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -13,6 +15,8 @@ from ..database.sources import CRAWL, UNNAMED
 from ..documents.scope import Scope
 from .contents import SideContents
 from .shape import Shape
+
+_HOST = re.compile(r"(?<!\S)(?!robots\.txt)\S*\w(?:\.|:/*)[\w\[]\S*\w")
 
 
 def applied_options(scope: Scope, shape: Shape) -> dict[str, Any]:
@@ -44,7 +48,11 @@ def crawl_state(
         state = completeness(connection)
     if not state:
         return state
+    ended: Counter[str] = Counter()
+    for reason, count in state["forums_ended"].items():
+        ended[_without_hosts(reason)] += count
     return state | {
+        "forums_ended": dict(ended),
         "options": _true_of(state["options"], sides),
         "forums": _without_addresses(state.get("forums", [])),
     }
@@ -62,9 +70,19 @@ def _true_of(options: Mapping[str, Any], sides: Collection[SideContents]) -> dic
 def _without_addresses(forums: Collection[Mapping[str, Any]]) -> list[dict[str, Any]]:
     """Only a forum that gave no text keeps its address, for it leads to no author.
 
-    The others are ordered by size, since the order of their addresses would be a clue.
+    They are ordered by size, since the order of their addresses would be a clue.
     """
     shown = [
-        {**forum, "address": None if forum["stored"] else forum["address"]} for forum in forums
+        {
+            **forum,
+            "address": None if forum["stored"] else forum["address"],
+            "note": forum["note"] and _without_hosts(forum["note"]),
+        }
+        for forum in forums
     ]
-    return sorted(shown, key=lambda forum: (-forum["stored"], forum["address"] or "", str(forum)))
+    return sorted(shown, key=lambda forum: (-forum["stored"], str(forum)))
+
+
+def _without_hosts(reason: str) -> str:
+    """A reason may tell where a forum has moved to."""
+    return _HOST.sub("another address", reason)

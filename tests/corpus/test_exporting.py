@@ -109,8 +109,10 @@ def test_posts_carry_a_year_at_most_and_not_their_order(any_db, tmp_path):
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_no_file_holds_an_id_a_forum_a_birth_date_or_the_key(any_db, tmp_path, form):
-    about = {"age": None, "birth_date": "1987-11-23", "date": "2020-03-25", "forum": "il-ritrovo"}
-    load(any_db, tmp_path, [row | about for row in people(6, topics=["cars"], prefix="zeta9")])
+    about = {"birth_date": "1987-11-23", "date": "2020-03-25", "forum": "il-ritrovo"}
+    telling = {"author": "zeta90", "text": f"Ho 32 anni. Scrivi a ada@example.org {prose(1)}"}
+    rows = people(6, topics=["cars"], prefix="zeta9")
+    load(any_db, tmp_path, [rows[0] | about | row | {"age": None} for row in (*rows, telling)])
     out = written(any_db, tmp_path / "out", format=form, unit="post")
     everything = str(files_under(out)) + "".join(
         str(pyarrow.parquet.read_table(path).to_pylist()) for path in out.rglob("*.parquet")
@@ -125,6 +127,8 @@ def test_no_file_holds_an_id_a_forum_a_birth_date_or_the_key(any_db, tmp_path, f
         any_db.key.secret.hex(),
         str(tmp_path),
     ]
+    private += ["example.org", "32 anni"]
+    assert "Scrivi" in everything
     assert [detail for detail in private if detail in everything] == []
 
 

@@ -1,10 +1,11 @@
 import csv
 import json
+from datetime import datetime
 
 import pytest
 from sqlalchemy import insert, update
 
-from corpus.database.schema import authors, forums, threads
+from corpus.database.schema import authors, forums, missing_posts, threads
 from corpus.errors import CorpusError
 from corpus.masking import Masker
 from corpus.topics import (
@@ -129,6 +130,28 @@ def test_the_sample_is_bounded_and_no_author_dominates(db, tmp_path):
     with db.read() as connection:
         sample = sample_forums(connection, [1], Masker())[1]
     assert [len(excerpt.text.split()) for excerpt in sample.excerpts] == [500] * 32
+
+
+def test_posts_that_the_site_no_longer_shows_are_not_sampled(any_db, tmp_path):
+    rows = [{"forum": f, "author": "u", "text": prose(n)} for n, f in enumerate("aab")]
+    load(any_db, tmp_path, rows)
+    with any_db.write() as connection:
+        gone = [{"post_id": post, "missed_at": datetime.now()} for post in (1, 3)]
+        connection.execute(insert(missing_posts), gone)
+        sample = sample_forums(connection, [1], Masker())[1]
+    assert [excerpt.text for excerpt in sample.excerpts] == [Masker().mask(prose(1))]
+    assert [found.forum for found in forum_topics(any_db)] == ["a"]
+
+
+@pytest.mark.parametrize(
+    "options", ["--write-taxonomy new.toml --json", "--apply old.csv --encoder x", "--overwrite"]
+)
+def test_an_option_without_effect_is_refused(options, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "old.csv").touch()
+    result = corpus("tag-topics", *options.split())
+    assert result.stderr.startswith("Error: --")
+    assert [path.name for path in tmp_path.iterdir()] == ["old.csv"]
 
 
 def test_keywords_find_plurals_stems_and_phrases_but_not_lookalikes():
