@@ -1,4 +1,4 @@
-"""`profile train`: measure a model, fit it on all the data, calibrate it and save it."""
+"""`profile train`: measure a model as `profile eval` does, fit it on all the data and save it."""
 
 import logging
 from collections import Counter
@@ -6,17 +6,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from corpus.database import Database
+from corpus.documents import count_authors
 from corpus.errors import CorpusError
-from corpus.forgetting.releases import record_release
+from corpus.forgetting.releases import begin_release, record_release
 from corpus.output.staging import staged
-from corpus.selection import Document, Selection
+from corpus.selection import MAX_WORDS, MIN_WORDS, Document, Selection
 from corpus.text.language import UNDETERMINED
 
 from .evaluation.answers import Answers
+from .evaluation.dataset import chosen_task
 from .evaluation.design import CV, DEFAULT_DESIGN, GIVEN, Design
 from .evaluation.experiment import Experiment, class_counts, listed
 from .evaluation.folds import ONE_AT_A_TIME, recalibrated, run_folds
@@ -26,14 +29,15 @@ from .evaluation.run import check_models
 from .features.batch import Batch
 from .features.language import main_language
 from .model_file import Card, TrainedModel, save_model
-from .models import make_model
-from .models.base import TextClassifier
-from .models.calibration import fit_calibration
+from .models import make_model, model_class
+from .models.calibration import at_any_length, fit_calibration
 from .prediction import source_digest
 
 logger = logging.getLogger(__name__)
 
-# More held-out documents than this would add time, and little to the calibration.
+TRAIN_WORDS = 10_000  # of each author, unless that would pass the model's budget
+
+# More held-out documents than this would add time, and little to the measurement.
 _ENOUGH_HELD_OUT = 2000
 # Fewer answers than this of either class do not amount to measuring a model.
 _MIN_MEASURED = 10
@@ -43,7 +47,7 @@ _RARE_LANGUAGE = 0.05
 
 def train(
     db: Database,
-    out: Path,
+    out: Path | str,
     selection: Selection,
     design: Design = DEFAULT_DESIGN,
     *,
@@ -53,71 +57,64 @@ def train(
 ) -> TrainedModel:
     """Train `model` and save it at `out`.
 
-    Its scores and calibration come from cross-validation, or from `design.test_sources`,
-    which it then never trains on.
+    Its scores come from cross-validation, or from `design.test_sources`, which it then never
+    trains on. Unless `selection.train_words` is set, it learns from as much of each author as
+    its budget allows; 0 gives it one document each.
 
         train(db, Path("age.model"), Selection(task="age")).card.scores["accuracy"]
     """
+    out = Path(out)
     if out.is_dir():
         raise CorpusError(f"{out} is a folder. Name a file, such as age.model.")
-    design = design if design.train_sources else replace(design, split=CV)
+    design = _for_training(design)
+    begin_release(db, out)
     with staged(out, overwrite=overwrite) as draft:
-        (experiment,), _ = plan(db, selection, design)
+        (experiment,), _ = plan(db, _within_budget(db, selection, design, model), design)
         check_models([model], [experiment])
+        batch = _training_side(experiment)
         experiment = _shortened(experiment, model)
         answers = run_folds(experiment, model, encoder)
-        batch = experiment.batch
-        if experiment.split == GIVEN:
-            batch = batch.take(experiment.folds[0].train)
-        logger.info("Training %s on %d documents", model, len(batch))
-        estimator = make_model(model, experiment.task.name, selection.seed, encoder)
-        estimator.set_params(calibrate=False).fit(batch, [document.label for document in batch])
-        _calibrate(estimator, experiment, answers)
-        (result,) = summarise(experiment, {model: recalibrated(answers, selection.seed)})
-        card = _card(estimator, batch, result, selection, design, _measured_on(db, result))
+        logger.info("Training %s on %s documents", model, f"{len(batch):,}")
+        recalibrates = design.recalibrate or _tested_to_set_a_threshold(experiment)
+        estimator = make_model(model, experiment.task, selection.seed, encoder)
+        estimator.set_params(calibrate=not recalibrates).fit(batch, [d.label for d in batch])
+        if recalibrates:
+            _recalibrate(estimator, experiment, answers)
+            answers = recalibrated(answers, selection.seed)
+        (result,) = summarise(experiment, {model: answers})
+        card = _card(estimator, batch, result, design, recalibrates, _measured_on(db, result))
         trained = TrainedModel(estimator, card)
         save_model(trained, draft)
         record_release(db, "model", out, (document.author for document in experiment.batch))
     return trained
 
 
-def _card(
-    estimator: TextClassifier,
-    batch: Batch,
-    result: Result,
-    selection: Selection,
-    design: Design,
-    measured_on: int | None,
-) -> Card:
-    experiment, words = result.experiment, [document.words for document in batch]
-    irony = experiment.task.name == "irony"
-    return Card(
-        model=result.model,
-        task=experiment.task.name,
-        unit="post" if irony and all(len(d.posts) == 1 for d in batch) else "author",
-        classes=[name for name in experiment.classes if name in estimator.classes_],
-        languages=_languages(batch.documents),
-        min_words=min(int(np.percentile(words, 5)), Selection.min_words),
-        max_words=0 if irony or experiment.split == GIVEN else selection.max_words,
-        keep_stated_ages=selection.keep_stated_ages,
-        placeholders=design.placeholders,
-        encoder=estimator.encoder,
-        data={
-            "sources": dict(Counter(document.source for document in batch)),
-            "documents": len(batch),
-            "authors": len({document.author for document in batch}),
-            "words": sum(words),
-            "classes": class_counts(batch),
-            "tested_on": _tested_on(result),
-        },
-        scores=result.as_json(),
-        measured_on=measured_on,
-        markers={
-            name: [marker._asdict() for marker in markers]
-            for name, markers in estimator.explain(batch, _MARKERS).items()
-        },
-        forumcorpus=version("forumcorpus"),
-    )
+def _for_training(design: Design) -> Design:
+    if design.split not in (None, CV) or design.splits_from or design.curve or design.by:
+        raise CorpusError(
+            "Training measures a model by cross-validation, or on test sources. "
+            "Other splits, curves and groups are for `profile eval`."
+        )
+    return design if design.train_sources else replace(design, split=CV)
+
+
+def _within_budget(db: Database, selection: Selection, design: Design, model: str) -> Selection:
+    """With several documents of each author, where one is only a sample of their text."""
+    task = chosen_task(db, selection, design)
+    budget = model_class(model, task).word_budget
+    whole = task.all_text or task.unit == "post" or design.train_sources or selection.max_words == 0
+    if whole or selection.train_words is not None:
+        return selection
+    with db.read() as connection:
+        authors = count_authors(connection, replace(selection, task=task.name))
+    size = selection.max_words or MAX_WORDS
+    documents = min(TRAIN_WORDS, budget // max(authors, 1)) // size
+    return replace(selection, train_words=documents * size) if documents > 1 else selection
+
+
+def _training_side(experiment: Experiment) -> Batch:
+    rows = {row for fold in experiment.folds for row in fold.train}
+    return experiment.batch.take(sorted(rows))
 
 
 def _shortened(experiment: Experiment, model: str) -> Experiment:
@@ -127,17 +124,64 @@ def _shortened(experiment: Experiment, model: str) -> Experiment:
     return replace(experiment, folds=experiment.folds[:needed])
 
 
-def _calibrate(estimator: TextClassifier, experiment: Experiment, answers: Answers) -> None:
+def _tested_to_set_a_threshold(experiment: Experiment) -> bool:
+    """Irony's scores rank on a new source, but only its own labels can say where irony starts."""
+    from_sheets = any(experiment.documents[row].purpose for row in experiment.tested)
+    return bool(experiment.task.scored_class) and (from_sheets or experiment.split == GIVEN)
+
+
+def _recalibrate(estimator: Any, experiment: Experiment, answers: Answers) -> None:
     columns = [experiment.classes.index(name) for name in estimator.classes_]
     known = answers[np.isin(answers.truth, columns)]
     if len(set(known.truth)) < 2:
-        tested = class_counts(experiment.documents[row] for row in np.unique(answers.document))
+        tested = class_counts(experiment.documents[row] for row in experiment.tested)
         raise CorpusError(
             f"Calibrating needs held-out documents of two classes, and there are {listed(tested)}. "
             "Label more, or choose another --test."
         )
     codes = np.array([columns.index(truth) for truth in known.truth])
-    estimator.calibration_ = fit_calibration(known.scores[:, columns], codes)
+    estimator.calibration_ = at_any_length(*fit_calibration(known.scores[:, columns], codes))
+
+
+def _card(
+    estimator: Any,
+    batch: Batch,
+    result: Result,
+    design: Design,
+    recalibrates: bool,
+    measured_on: int | None,
+) -> Card:
+    experiment, words = result.experiment, [document.words for document in batch]
+    selection, first = experiment.selection, [document for document in batch if not document.extra]
+    return Card(
+        model=result.model,
+        task=experiment.task.name,
+        unit=experiment.task.unit,
+        classes=[name for name in experiment.classes if name in estimator.classes_],
+        languages=_languages(batch.documents),
+        min_words=min(int(np.percentile(words, 5)), MIN_WORDS),
+        max_words=selection.train_words or selection.max_words or 0,
+        keep_stated_ages=selection.keep_stated_ages,
+        placeholders=design.placeholders,
+        encoder=estimator.encoder,
+        data={
+            "sources": dict(Counter(document.source for document in batch)),
+            "documents": len(batch),
+            "authors": len({document.author for document in batch}),
+            "words": sum(words),
+            "train_words": selection.train_words or 0,
+            "classes": class_counts(first),
+            "tested_on": _tested_on(result),
+            "recalibrated": recalibrates,
+        },
+        scores=result.as_json(),
+        measured_on=measured_on,
+        markers={
+            name: [marker._asdict() for marker in markers]
+            for name, markers in estimator.explain(batch, _MARKERS).items()
+        },
+        forumcorpus=version("forumcorpus"),
+    )
 
 
 def _languages(documents: Sequence[Document]) -> list[str]:

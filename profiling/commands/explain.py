@@ -7,6 +7,11 @@ from corpus.commands.shell import echo_json
 
 from . import options
 
+_CAUTION = (
+    "These weights show what the model reads, and are no evidence about language. "
+    "`corpus keywords` tests which words differ between groups."
+)
+
 
 @click.command()
 @options.model_file
@@ -30,6 +35,7 @@ def explain(path: Path, top: int, as_json: bool) -> None:
     if as_json:
         echo_json(asdict(card) | {"markers": {k: v[:top] for k, v in card.markers.items()}})
     elif card.markers:
-        click.echo("\n\n".join([describe(card), *(t.text() for t in markers_tables(card, top))]))
+        tables = (table.text() for table in markers_tables(card, top))
+        click.echo("\n\n".join([describe(card), *tables, _CAUTION]))
     else:
         click.echo(f"{describe(card)}\n{card.model} has no features to show; ngram-svm has.")

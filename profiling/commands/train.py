@@ -17,6 +17,11 @@ from . import options
 @options.given_sides
 @options.placeholders
 @click.option(
+    "--recalibrate",
+    is_flag=True,
+    help="Set probabilities and labels by the held-out answers, as in `profile eval`.",
+)
+@click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
     required=True,
@@ -37,7 +42,8 @@ def train(
 ) -> None:
     """Train a model, and save it as one file with its classes, data summary and scores.
 
-    The scores and the calibration come from cross-validation, or from --test.
+    The scores come from cross-validation, or from --test. By default it learns from up to
+    10,000 words of each author; --train-words 0 takes one document each.
 
     \b
     Example:
@@ -53,7 +59,7 @@ def train(
     from ..display import describe
 
     selection, design = options.selection_and_design(chosen)
-    with Database(location) as db, scheduler(address):
+    with Database(location, create=False) as db, scheduler(address):
         card = training.train(
             db, out, selection, design, model=model, encoder=encoder, overwrite=overwrite
         ).card

@@ -55,7 +55,7 @@ def run_together(
     folds = [fold for experiment in experiments for fold in _folds(experiment)]
     if isinstance(model, str):
         description, threads = f"Folds of {model}", model not in ONE_AT_A_TIME and len(folds) > 1
-        ours = make_model(model, first.task.name, first.seed, encoder)
+        ours = make_model(model, first.task, first.seed, encoder)
         ask = partial(
             _ask_ours, ours.set_params(calibrate=probabilities), ours.prepare(first.batch)
         )
@@ -93,14 +93,12 @@ def _folds(experiment: Experiment) -> list[_Fold]:
 
 
 def _ask_ours(model: Model, batch: Batch, fold: _Fold) -> Reply:
-    from sklearn.base import clone
-
-    fitted, test = clone(model).fit(batch.take(fold.train), fold.truth), batch.take(fold.test)
+    fitted, test = model.clone().fit(batch.take(fold.train), fold.truth), batch.take(fold.test)
     if not fold.classes:
         quantiles = fitted.quantiles(test)
         return Reply(quantiles[:, 1], quantiles)
     scores = fitted.scores(test)
-    shares = fitted.probabilities(scores) if fitted.calibrate else None
+    shares = fitted.probabilities(scores, test) if fitted.is_calibrated else None
     return class_reply(fitted.choose(scores), scores, shares, fitted.classes_, fold.classes)
 
 

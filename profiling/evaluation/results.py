@@ -12,7 +12,7 @@ from .answers import Answers
 from .experiment import Experiment
 from .resampling import Comparison
 
-TEXTLESS = ("majority", "topic-only")
+TEXTLESS = ("majority", "median", "topic-only")
 BASELINES = (*TEXTLESS, "habits", "ngram-svm")
 # The scores that are tested against a baseline, each with the sign of an improvement.
 COMPARED = {"accuracy": 1, "macro_f1": 1, "auc": 1, "mae": -1, "pearson": 1}

@@ -8,11 +8,12 @@ from typing import Any
 
 from corpus.database import Database
 from corpus.selection import Selection
-from corpus.tasks import Kind, Task
+from corpus.tasks import Task
 from corpus.text.parsing import require_model
 
 from ..features.language import main_language
 from ..models import make_model
+from ..models.recipes import approach_for
 from . import notes
 from .answers import Answers
 from .curves import Variant, variants
@@ -53,7 +54,7 @@ def evaluate(
     named = by_name(models)
     dataset = load(db, selection, design)
     experiments, said = experiments_on(dataset, design)
-    named = named or by_name(_default_models(dataset.task))
+    named = named or by_name(approach_for(dataset.task).models)
     check_models(named.values(), experiments)
     by = dict.fromkeys([*design.by, *([AGE_BAND] if experiments[0].is_numeric else [])])
     groups = {(e, field): _groups(e, field) for e in experiments for field in by}
@@ -80,7 +81,7 @@ def evaluate(
 def check_models(models: Iterable[Model], experiments: Sequence[Experiment]) -> None:
     """Refuse an unknown model or a missing parser before any model is trained."""
     for name in (model for model in models if isinstance(model, str)):
-        make_model(name, experiments[0].task.name)
+        make_model(name, experiments[0].task)
         if name in PARSING_MODELS:
             require_model(main_language(experiments[0].documents))
 
@@ -137,16 +138,11 @@ def conclude(
     )
 
 
-def _default_models(task: Task) -> list[str]:
-    shortcut = ["habits"] if task.scored_class else ["topic-only"] if task.across_topics else []
-    return ["majority", *shortcut, *([] if task.kind is Kind.NUMBER else ["ngram-svm"]), "stack"]
-
-
 def _comparators(named: Mapping[str, Model], task: Task) -> dict[str, Model]:
     """Baselines that cost nothing, for an estimator of the user's that has none beside it."""
     if named.keys() & BASELINES or all(isinstance(model, str) for model in named.values()):
         return {}
-    return {name: name for name in _default_models(task) if name in TEXTLESS}
+    return {name: name for name in approach_for(task).models if name in TEXTLESS}
 
 
 def _groups(experiment: Experiment, field: str) -> list[Variant]:

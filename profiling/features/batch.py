@@ -1,6 +1,6 @@
 """Documents together with the features that have been computed for them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -28,6 +28,10 @@ class Batch:
     def __init__(self, documents: Iterable[Document | str]) -> None:
         if isinstance(documents, str):
             raise CorpusError("A model takes a list of texts, not one text: write [text].")
+        if hasattr(documents, "columns") or isinstance(documents, Mapping):
+            raise CorpusError(
+                'A model takes a list of texts, not a table: give one column, as in table["text"].'
+            )
         self.documents = [_as_document(document) for document in documents]
         # A subset points into its parent's matrices: folds would otherwise each hold a copy.
         self._features: dict[View, tuple[Matrix, Array]] = {}
@@ -48,6 +52,10 @@ class Batch:
         matrix, rows = self._features[view]
         return matrix if np.array_equal(rows, np.arange(matrix.shape[0])) else matrix[rows]
 
+    def forget(self) -> None:
+        """Free the memory of the features computed so far."""
+        self._features = {}
+
     def take(self, rows: Sequence[int] | Array) -> "Batch":
         rows = np.asarray(rows, dtype=np.intp)
         if np.array_equal(rows, np.arange(len(self))):
@@ -57,6 +65,10 @@ class Batch:
             view: (matrix, own[rows]) for view, (matrix, own) in self._features.items()
         }
         return subset
+
+    def lengths(self) -> Array:
+        """Each document's characters, which unlike words can be counted in any script."""
+        return np.array([len(document.text) for document in self], dtype=int)
 
     def groups(self) -> Array:
         """A number for each document's author. A document without one is its own author."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpus.embeddings import embed
 from corpus.selection import Document
 
 from .batch import Array
@@ -27,6 +26,8 @@ class MeanEmbedding:
         return np.vstack([self._means(documents[at : at + _DOCUMENTS_AT_ONCE]) for at in starts])
 
     def _means(self, documents: Sequence[Document]) -> Array:
+        from corpus.embeddings import embed
+
         posts = [document.posts[:_MOST_POSTS] or ("",) for document in documents]
         vectors = embed([post for some in posts for post in some], self.encoder, self.layers)
         counts = np.array([len(some) for some in posts])

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 
 from corpus.selection import Document
-from corpus.text.language import UNDETERMINED, detect_language
+from corpus.text import language
 
 
 def main_language(documents: Iterable[Document]) -> str:
     """The commonest language. Documents made from plain strings carry none, so it is detected."""
-    languages = Counter(
-        detect_language(d.text) if d.lang == UNDETERMINED else d.lang for d in documents
+    return language.main_language(
+        Counter(
+            language.detect_language(d.text) if d.lang == language.UNDETERMINED else d.lang
+            for d in documents
+        )
     )
-    del languages[UNDETERMINED]
-    return max(sorted(languages), key=languages.__getitem__, default=UNDETERMINED)

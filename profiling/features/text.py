@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from .ngrams import Ngrams, codes_of
+from .ngrams import Ngrams, TokenNgrams, codes_of
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
 
@@ -54,10 +54,10 @@ def punctuation(text: str) -> str:
     return _WORD_RUN.sub("a", shapes(text))
 
 
-WORDS = Ngrams("words", tokens, 1, 1)
-WORD_PAIRS = Ngrams("word pairs", tokens, 2, 2)
-STEMS = Ngrams("stems", stems, 1, 1)
-ENDINGS = Ngrams("endings", endings, 2, 2)
+WORDS = TokenNgrams("words", tokens, 1, 1)
+WORD_PAIRS = TokenNgrams("word pairs", tokens, 2, 2)
+STEMS = TokenNgrams("stems", stems, 1, 1)
+ENDINGS = TokenNgrams("endings", endings, 2, 2)
 NUMBERS = Ngrams("numbers", numbers, 1, 1)
 CHARACTERS = Ngrams("characters", str, 1, 4)
 SHAPES = Ngrams("shapes", shapes, 1, 4)

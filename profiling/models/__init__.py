@@ -1,15 +1,13 @@
-"""The models by name. Each is a scikit-learn classifier over Documents or plain strings."""
+"""The models by name. Each is a scikit-learn estimator over Documents or plain strings."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import Any
 
 from corpus.errors import CorpusError
-
-if TYPE_CHECKING:
-    from .base import TextClassifier
+from corpus.tasks import TASKS, Kind, Task
 
 # A model's module is imported only when it is asked for: some need torch or spaCy.
-_MODELS = {
+_CLASSIFIERS = {
     "majority": ("baselines", "Majority"),
     "topic-only": ("baselines", "TopicOnly"),
     "habits": ("baselines", "Habits"),
@@ -22,20 +20,36 @@ _MODELS = {
     "stack": ("stack", "Stack"),
     "finetune": ("finetune", "Finetune"),
 }
-MODEL_NAMES = tuple(_MODELS)
+_REGRESSORS = {
+    "median": ("exact_age", "Median"),
+    "majority": ("exact_age", "Median"),  # the same baseline, by its name in other tasks
+    "topic-only": ("exact_age", "TopicMedian"),
+    "stack": ("exact_age", "StackRegressor"),
+}
+MODEL_NAMES = tuple(_CLASSIFIERS | _REGRESSORS)
 
 
-def model_class(name: str) -> type["TextClassifier"]:
-    if name not in _MODELS:
-        raise CorpusError(f"There is no model {name!r}. Choose from {', '.join(MODEL_NAMES)}.")
-    module, class_name = _MODELS[name]
-    found: type[TextClassifier] = getattr(import_module(f".{module}", __name__), class_name)
+def model_class(name: str, task: Task | None = None) -> type[Any]:
+    """A `TextClassifier`, or an `AgeRegressor` if the task's label is a number."""
+    models = _REGRESSORS if task and task.kind is Kind.NUMBER else _CLASSIFIERS
+    if name not in models:
+        for_task = f" for {task.name}" if task and name in MODEL_NAMES else ""
+        raise CorpusError(f"There is no model {name!r}{for_task}. Choose from {', '.join(models)}.")
+    module, class_name = models[name]
+    found: type[Any] = getattr(import_module(f".{module}", __name__), class_name)
     return found
 
 
-def make_model(name: str, task: str, seed: int = 0, encoder: str | None = None) -> "TextClassifier":
-    """An unfitted model for `task`. `encoder` is a Hugging Face name or a folder.
+def make_model(
+    name: str, task: Task | str | None, seed: int = 0, encoder: str | None = None
+) -> Any:
+    """An unfitted model for a built-in `task`, or for a label of your own if that is None.
+
+    `encoder` is a Hugging Face name or a folder.
 
     Example: `make_model("stack", "age").fit(texts, labels).predict_proba(other_texts)`
     """
-    return model_class(name)(task=task, seed=seed, encoder=encoder)
+    from .recipes import built_in
+
+    known = built_in(task)
+    return model_class(name, TASKS.get(known or ""))(task=known, seed=seed, encoder=encoder)

@@ -1,68 +1,60 @@
-"""What all models share: the scikit-learn interface, shared counting and calibration."""
+"""What all classifiers share: one rule for deciding, and probabilities at any length."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils.validation import check_is_fitted
 
 from corpus.errors import CorpusError
-from corpus.selection import Document
 
-from ..features.batch import Array, Batch, View
-from .calibration import fit_calibration, inner_folds
+from ..features.batch import Array, Batch
+from .calibration import Calibration, calibrate, calibrated, inner_folds
+from .estimator import Estimator, Labels, Texts
+from .recipes import approach_for
 
-Texts: TypeAlias = Iterable[Document | str]
+if TYPE_CHECKING:
+    from sklearn.utils import Tags
 
 _PREDICTED_AT_ONCE = 2000
 
 
-class Marker(NamedTuple):
-    """A feature that speaks for a class."""
-
-    view: str
-    feature: str
-    weight: float
-
-
-class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class TextClassifier(Estimator):
     """A classifier of Documents or strings. A model supplies `_fit` and `_scores`.
 
     With `calibrate=False`, `fit` skips the inner folds that only `predict_proba` needs.
-    Whatever `fit` learns is kept in plain values and arrays, so it can be saved without pickle.
     """
 
+    always_calibrated = False  # its probabilities cost nothing more
+
     def __init__(
-        self, task: str = "age", seed: int = 0, encoder: str | None = None, calibrate: bool = True
+        self,
+        task: str | None = "age",
+        seed: int = 0,
+        encoder: str | None = None,
+        calibrate: bool = True,
     ) -> None:
-        self.task = task
-        self.seed = seed
-        self.encoder = encoder
-        self.calibrate = calibrate
+        super().__init__(task, seed, encoder, calibrate)
 
-    def prepare(self, X: Texts) -> Batch:
-        """Compute features once. Give `fit` and `predict` the result's `take(rows)`."""
-        batch = Batch.of(X)
-        for view in self._views(batch):
-            batch.features(view)
-        return batch
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether it gives probabilities, once fitted."""
+        return self.calibrate or self.always_calibrated
 
-    def fit(self, X: Texts, y: Sequence[object] | Array) -> Self:
+    def fit(self, X: Texts, y: Labels) -> Self:
+        approach_for(self.task)
         batch = Batch.of(X)
-        self.classes_, codes = np.unique(np.asarray(y), return_inverse=True)
-        if len(codes) != len(batch):
-            raise CorpusError(f"Got {len(batch)} texts and {len(codes)} labels; give one each.")
+        self.classes_, codes = np.unique(np.asarray(list(y)), return_inverse=True)
+        if codes.shape != (len(batch),):
+            raise CorpusError(f"Got {len(batch)} texts and {codes.size} labels; give one each.")
         if len(self.classes_) < 2:
             raise CorpusError(f"Training needs two classes or more, got {self.classes_.tolist()}.")
         self._fit(batch, codes)
-        self.calibration_ = self._calibration(batch, codes) if self.calibrate else None
+        self.calibration_ = self._calibration(batch, codes) if self.is_calibrated else None
         return self
 
     def scores(self, X: Texts) -> Array:
         """A column for each of `classes_`; `predict` takes the highest. Not probabilities."""
-        check_is_fitted(self)
+        self._require_fitted()
         batch = Batch.of(X)
         scores = np.empty((len(batch), len(self.classes_)))
         for start in range(0, len(batch), _PREDICTED_AT_ONCE):
@@ -70,32 +62,39 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             scores[rows] = self._scores(batch.take(rows))
         return scores
 
+    def decision_function(self, X: Texts) -> Array:
+        """`scores` in scikit-learn's shape: of two classes, the lead of the second."""
+        scores = self.scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
     def predict(self, X: Texts) -> Array:
         return self.choose(self.scores(X))
 
     def predict_proba(self, X: Texts) -> Array:
-        return self.probabilities(self.scores(X))
+        batch = Batch.of(X)
+        return self.probabilities(self.scores(batch), batch)
+
+    def score(self, X: Texts, y: Labels) -> float:
+        """Accuracy."""
+        return float(np.mean(self.predict(X) == np.asarray(y)))
 
     def choose(self, scores: Array) -> Array:
         """`predict`, for those who have the scores already."""
         return np.asarray(self.classes_[scores.argmax(axis=1)])
 
-    def probabilities(self, scores: Array) -> Array:
-        """`predict_proba`, for those who have the scores already."""
+    def probabilities(self, scores: Array, X: Texts) -> Array:
+        """`predict_proba`, for those who have the scores of `X` already."""
         if self.calibration_ is None:
             raise CorpusError("This model gives no probabilities: fit it with calibrate=True.")
-        slope, offsets = self.calibration_
-        return np.asarray(softmax(slope * scores + offsets, axis=1))
+        logits = calibrated(self.calibration_, scores[:, :, None], Batch.of(X).lengths())
+        return np.asarray(softmax(logits, axis=1))
 
-    def explain(self, X: Texts, top: int = 20) -> dict[str, list[Marker]]:
-        """The features that mark each class, strongest first; empty if the model has none.
+    def __sklearn_tags__(self) -> "Tags":
+        from sklearn.utils import ClassifierTags
 
-        A model keeps no text, so `X`, its training data, is needed to spell them out.
-        """
-        return {}
-
-    def _views(self, batch: Batch) -> Sequence[View]:
-        return ()
+        tags = super().__sklearn_tags__()
+        tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        return tags
 
     def _fit(self, batch: Batch, codes: Array) -> None:
         """Learn from `codes`, the position of each document's label in `classes_`."""
@@ -104,16 +103,20 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _scores(self, batch: Batch) -> Array:
         raise NotImplementedError
 
-    def _calibration(self, batch: Batch, codes: Array) -> tuple[float, Array]:
+    def _calibration(self, batch: Batch, codes: Array) -> Calibration:
         """Map scores to probabilities, judging by authors that the scoring model has not seen."""
-        scores = np.zeros((len(batch), len(self.classes_)))
+        self.prepare(batch)
+        held_out = []
         for train, test in inner_folds(codes, batch.groups(), self.seed):
-            model = clone(self).set_params(calibrate=False).fit(batch.take(train), codes[train])
-            scores[test] = model.scores(batch.take(test))
-        return fit_calibration(scores, codes)
+            model = self.clone().set_params(calibrate=False).fit(batch.take(train), codes[train])
+            held_out.append((test, model._as_evidence))
+        return calibrate(batch, codes, held_out)
+
+    def _as_evidence(self, batch: Batch) -> Array:
+        return self.scores(batch)[:, :, None]
 
 
-def weights_by_class(linear_model: BaseEstimator) -> tuple[Array, Array]:
+def weights_by_class(linear_model: Any) -> tuple[Array, Array]:
     """A fitted model's weights and intercepts with a column for each class, even of two."""
     coef, intercept = linear_model.coef_.T.astype(np.float32), linear_model.intercept_
     if len(intercept) == 1:

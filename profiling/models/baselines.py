@@ -5,37 +5,43 @@ from collections.abc import Sequence
 import numpy as np
 
 from corpus.errors import CorpusError
+from corpus.tasks import task_named
 
 from ..features.batch import Array, Batch, View
 from ..features.habits import PostingHabits
+from ..features.lengths import author_shares
 from .base import TextClassifier
+from .calibration import Calibration, at_any_length
 
 
 class Majority(TextClassifier):
     """Always the commonest class in training."""
 
+    always_calibrated = True
+
     def _fit(self, batch: Batch, codes: Array) -> None:
-        self.shares_ = np.bincount(codes) / len(codes)
+        counts = np.bincount(codes, author_shares(batch))
+        self.shares_ = counts / counts.sum()
 
     def _scores(self, batch: Batch) -> Array:
         return np.tile(np.log(self.shares_), (len(batch), 1))
 
-    def _calibration(self, batch: Batch, codes: Array) -> tuple[float, Array]:
-        return 1.0, np.zeros(len(self.classes_))
+    def _calibration(self, batch: Batch, codes: Array) -> Calibration:
+        return at_any_length(1.0, np.zeros(len(self.classes_)))
 
 
 class TopicOnly(Majority):
     """The commonest class in the document's topic, or overall if training lacked that topic."""
 
     def _fit(self, batch: Batch, codes: Array) -> None:
-        if self.task == "topic":
+        if self.task and not task_named(self.task).across_topics:
             raise CorpusError("topic-only would be given the answer: use majority for this task.")
         super()._fit(batch, codes)
         # One document's worth of the overall shares settles ties and rules no class out.
         counts = {d.topic: self.shares_.copy() for d in batch if d.topic}
-        for document, code in zip(batch, codes, strict=True):
+        for document, code, share in zip(batch, codes, author_shares(batch), strict=True):
             if document.topic:
-                counts[document.topic][code] += 1
+                counts[document.topic][code] += share
         self.topic_shares_ = {topic: count / count.sum() for topic, count in counts.items()}
 
     def _scores(self, batch: Batch) -> Array:

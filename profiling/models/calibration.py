@@ -1,14 +1,38 @@
-"""From scores to probabilities, using training data alone."""
+"""From scores to probabilities, for text of any length, using training data alone.
 
-from collections.abc import Iterator, Sequence
+Evidence is an array by document, class and kind: a model's scores, and whatever else speaks.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from ..features.batch import Array
+from ..features.batch import Array, Batch
+from ..features.lengths import author_shares, is_short, joined, opening_lengths, openings
+
+# Rows of the training data, and the evidence of a model that has not seen their authors.
+HeldOut: TypeAlias = tuple[Array, Callable[[Batch], Array]]
 
 _LEAST_SLOPE = 0.01  # a model that did no better than chance still ranks its answers
+_FEWEST_LONG = 30  # authors
+
+
+class Calibration(TypedDict):
+    """Slopes by kind of evidence and offsets by class, at each of some lengths."""
+
+    lengths: Array  # in characters, rising
+    slopes: Array
+    offsets: Array
+
+
+class _Answers(NamedTuple):
+    evidence: Array
+    codes: Array
+    shares: Array
+    lengths: Array
 
 
 def inner_folds(
@@ -20,38 +44,97 @@ def inner_folds(
     by_class = np.lexsort((shuffled, codes[first_rows]))
     folds = (np.argsort(by_class) % count)[groups]
     for code in np.unique(codes):
-        if len(authors := np.unique(groups[codes == code])) == 1:
-            folds[groups == authors] = -1  # a class's only author is never held out
+        if len(np.unique(folds[codes == code])) == 1:
+            folds[np.isin(groups, groups[codes == code])] = -1  # training cannot spare them
     for fold in range(count):
-        train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-        if len(test) and set(codes[train]) == set(codes):
-            yield train, test
+        if (folds == fold).any():
+            yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+
+
+def at_any_length(slopes: Array | float, offsets: Array) -> Calibration:
+    return Calibration(lengths=np.ones(1), slopes=np.atleast_2d(slopes), offsets=offsets[None])
+
+
+def calibrated(calibration: Calibration, evidence: Array, lengths: Array) -> Array:
+    """Logits. Between two calibrated lengths a document gets a mix of both."""
+    known = np.log1p(calibration["lengths"])
+    mix = np.column_stack([np.interp(np.log1p(lengths), known, at) for at in np.eye(len(known))])
+    weighed = np.einsum("dck,dk->dc", evidence, mix @ calibration["slopes"])
+    return np.asarray(weighed + mix @ calibration["offsets"])
+
+
+def calibrate(
+    batch: Batch, codes: Array, held_out: Sequence[HeldOut], *, shrinkage: float = 0
+) -> Calibration:
+    """Fit the held-out documents as they are, their openings, and several of an author joined."""
+    if len({code for rows, _ in held_out for code in codes[rows]}) < 2:
+        return at_any_length(1.0, np.zeros(codes.max() + 1))
+
+    def answers(reshape: Callable[[Batch, Array], tuple[Batch, Array]]) -> _Answers | None:
+        parts = []
+        for rows, evidence_of in held_out:
+            documents, kept = reshape(batch.take(rows), codes[rows])
+            if len(kept):
+                shares = np.ones(len(kept)) if is_short(batch) else author_shares(documents)
+                evidence = evidence_of(documents)
+                parts.append((evidence, codes[rows[kept]], shares, documents.lengths()))
+        return _Answers(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
+
+    usual = answers(lambda documents, _: (documents, np.arange(len(documents))))
+    assert usual
+    cut = (answers(partial(_openings, length)) for length in opening_lengths(batch))
+    by_length = [(np.median(some.lengths), some) for some in (*cut, usual) if some]
+    long = None if is_short(batch) else answers(joined)
+    if long and len(long.codes) >= _FEWEST_LONG:
+        # A few authors' worth of the usual answers keeps a class that has no long text possible.
+        usual = usual._replace(shares=usual.shares * _FEWEST_LONG / usual.shares.sum())
+        both = _Answers(*map(np.concatenate, zip(long, usual, strict=True)))
+        by_length.append((np.median(long.lengths), both))
+    by_length.sort(key=lambda pair: pair[0])
+    fits = [fit_combination(a.evidence, a.codes, a.shares, shrinkage) for _, a in by_length]
+    return Calibration(
+        lengths=np.array([length for length, _ in by_length]),
+        slopes=np.array([slopes for slopes, _ in fits]),
+        offsets=np.array([offsets for _, offsets in fits]),
+    )
 
 
 def fit_calibration(scores: Array, codes: Array) -> tuple[float, Array]:
     """The slope and offsets for which `softmax(slope * scores + offsets)` fits the labels best."""
-    (slope,), offsets = fit_combination([scores], codes)
+    (slope,), offsets = fit_combination(scores[:, :, None], codes, np.ones(len(codes)))
     return float(slope), offsets
 
 
-def fit_combination(evidence: Sequence[Array], codes: Array) -> tuple[Array, Array]:
-    """Logistic regression with a positive slope for each table of scores, and an offset a class.
+def fit_combination(
+    evidence: Array, codes: Array, shares: Array, shrinkage: float = 0
+) -> tuple[Array, Array]:
+    """Logistic regression with a slope for each kind of evidence, and an offset for each class.
 
-    So few parameters fit well on a small sample, and can never turn a model's answers around.
+    So few parameters fit well on a small sample. Slopes are positive, so they never turn a
+    model's answers around, unless there are so many that they need `shrinkage` towards zero.
     """
-    scores = np.dstack(evidence)
-    documents, classes, tables = scores.shape
-    spreads = (scores - scores.mean(axis=1, keepdims=True)).std(axis=(0, 1))
+    from scipy.optimize import minimize
+
+    _, classes, kinds = evidence.shape
+    spreads = (evidence - evidence.mean(axis=1, keepdims=True)).std(axis=(0, 1))
     spreads[spreads < 1e-6] = 1
-    scores = scores / spreads
+    flat = (evidence / spreads).reshape(-1, kinds)
     # As in Platt's method, softened targets keep a small separable sample from giving certainty.
-    targets = (np.eye(classes)[codes] * documents + 1) / (documents + classes)
+    soft = (np.eye(classes)[codes] * shares.sum() + min(1, 10 / classes)) * shares[:, None]
+    targets = soft / soft.sum() * shares.sum()
 
     def loss(parameters: Array) -> tuple[float, Array]:
-        log_p = log_softmax(scores @ parameters[:tables] + parameters[tables:], axis=1)
-        error = np.exp(log_p) - targets
-        return -(targets * log_p).sum(), np.r_[np.tensordot(error, scores), error.sum(axis=0)]
+        slopes, offsets = parameters[:kinds], parameters[kinds:]
+        log_p = log_softmax((flat @ slopes).reshape(-1, classes) + offsets, axis=1)
+        error = np.exp(log_p) * shares[:, None] - targets
+        gradient = np.r_[error.ravel() @ flat + 2 * shrinkage * slopes, error.sum(axis=0)]
+        return shrinkage * slopes @ slopes - (targets * log_p).sum(), gradient
 
-    bounds = [(_LEAST_SLOPE, None)] * tables + [(None, None)] * classes
-    best = minimize(loss, np.zeros(tables + classes), jac=True, bounds=bounds).x
-    return best[:tables] / spreads, best[tables:]
+    bounds = [(None if shrinkage else _LEAST_SLOPE, None)] * kinds + [(None, None)] * classes
+    start = np.r_[np.zeros(kinds), np.log(targets.mean(axis=0))]
+    best = minimize(loss, start, jac=True, bounds=bounds, tol=1e-7).x
+    return best[:kinds] / spreads, best[kinds:]
+
+
+def _openings(length: int, batch: Batch, codes: Array) -> tuple[Batch, Array]:
+    return openings(batch, length)

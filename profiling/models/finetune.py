@@ -4,7 +4,7 @@ import numpy as np
 
 from ..features.batch import Array, Batch
 from .base import TextClassifier
-from .calibration import fit_calibration, inner_folds
+from .calibration import Calibration, calibrate, inner_folds
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 
@@ -18,9 +18,12 @@ class Finetune(TextClassifier):
     With `calibrate`, a tenth of the authors is set aside for that instead of training again.
     """
 
+    word_budget = 0
+    uses_encoder = True
+
     def __init__(
         self,
-        task: str = "age",
+        task: str | None = "age",
         seed: int = 0,
         encoder: str | None = None,
         calibrate: bool = True,
@@ -47,11 +50,9 @@ class Finetune(TextClassifier):
         network.restore(self.weights_)
         return network.scores(batch)
 
-    def _calibration(self, batch: Batch, codes: Array) -> tuple[float, Array]:
+    def _calibration(self, batch: Batch, codes: Array) -> Calibration:
         _, rows = self._split(batch, codes)
-        if not len(rows):
-            return 1.0, np.zeros(len(self.classes_))
-        return fit_calibration(self.scores(batch.take(rows)), codes[rows])
+        return calibrate(batch, codes, [(rows, self._as_evidence)])
 
     def _split(self, batch: Batch, codes: Array) -> tuple[Array, Array]:
         """The rows to train on, and the rows to calibrate on."""

@@ -9,7 +9,8 @@ from corpus.errors import CorpusError
 from ..features.batch import Array, Batch, Matrix
 from ..features.language import main_language
 from ..features.linguistic import Annotations, lexical_views, syntactic_views
-from .base import Marker, TextClassifier, Texts, weights_by_class
+from .base import TextClassifier, weights_by_class
+from .estimator import Marker, Texts
 from .markers import markers
 
 _MIN_DOCUMENTS = 2

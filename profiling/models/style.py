@@ -26,6 +26,7 @@ class StyleKnn(TextClassifier):
     """The combination of representations, and the k, that do best on the training authors."""
 
     voters = 1
+    uses_encoder = True
 
     def profiles(self, batch: Batch, lang: str) -> list[Matrix]:
         """The documents in each of the three representations."""

@@ -3,22 +3,38 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import linalg, sparse
+
+from corpus.errors import CorpusError
 
 from ..features.batch import Array, Batch, Matrix, View
-from ..features.ngrams import Ngrams
+from ..features.ngrams import Ngrams, TokenNgrams
 from ..features.text import tokens
 from ..features.weighting import fit_weighting, weigh
-from .base import Marker, TextClassifier, Texts, weights_by_class
+from .base import TextClassifier
+from .estimator import Marker, Texts
 from .markers import markers
+from .solver import solve_svm
 
-_VIEWS = (Ngrams("words", tokens, 1, 2), Ngrams("characters", str, 2, 5))
-_COMMON = 1 / 30  # of the documents
-_NEWTON_STEPS = 20
+_VIEWS = (TokenNgrams("words", tokens, 1, 2), Ngrams("characters", str, 2, 5))
+_TOLERANCE = 0.004
+_CLASSES_AT_ONCE = 8
 
 
 class NgramSvm(TextClassifier):
-    """What `TfidfVectorizer` and a class-balanced `LinearSVC` learn, from shared counts."""
+    """What `TfidfVectorizer` and a class-balanced `LinearSVC(C=C)` learn, from shared counts."""
+
+    word_budget = 10_000_000
+
+    def __init__(
+        self,
+        task: str | None = "age",
+        seed: int = 0,
+        encoder: str | None = None,
+        calibrate: bool = True,
+        C: float = 1.0,
+    ) -> None:
+        super().__init__(task, seed, encoder, calibrate)
+        self.C = C
 
     def explain(self, X: Texts, top: int = 20) -> dict[str, list[Marker]]:
         weights = {
@@ -31,13 +47,16 @@ class NgramSvm(TextClassifier):
         return _VIEWS
 
     def _fit(self, batch: Batch, codes: Array) -> None:
-        self.weightings_ = [fit_weighting(batch.features(view)) for view in _VIEWS]
-        blocks = self._weighed(batch)
-        few_and_long = sum(block.nnz for block in blocks) > 2 * len(batch) ** 2
-        if few_and_long or not any(block.nnz for block in blocks):
-            self.coef_, self.intercept_ = _solve_dual(blocks, codes)
-        else:
-            self.coef_, self.intercept_ = _solve_liblinear(blocks, codes)
+        if self.C <= 0:
+            raise CorpusError(f"ngram-svm needs a C above 0, got {self.C}.")
+        self.weightings_, blocks = [], []
+        for view in _VIEWS:
+            counts = batch.features(view)
+            self.weightings_.append(fit_weighting(counts))
+            blocks.append(weigh(counts, self.weightings_[-1]))
+            del counts  # a fold's copy, as large as what is made from it
+        duals = _one_against_rest(blocks, codes, self.C).astype(np.float32)
+        self.coef_, self.intercept_ = [block.T @ duals for block in blocks], duals.sum(axis=0)
 
     def _scores(self, batch: Batch) -> Array:
         parts = [rows @ coef for rows, coef in zip(self._weighed(batch), self.coef_, strict=True)]
@@ -50,46 +69,18 @@ class NgramSvm(TextClassifier):
         ]
 
 
-def _solve_liblinear(blocks: list[Matrix], codes: Array) -> tuple[list[Array], Array]:
-    from sklearn.svm import LinearSVC
+def _one_against_rest(blocks: list[Matrix], codes: Array, cost: float) -> Array:
+    """The dual weights of each class. As in LIBLINEAR, the intercept is a feature of ones."""
 
-    # The dual solver draws on one random generator for all threads, so it would not repeat.
-    svm = LinearSVC(dual=False, class_weight="balanced")
-    svm.fit(sparse.hstack(blocks, format="csr"), codes)
-    coef, intercept = weights_by_class(svm)
-    return np.split(coef, np.cumsum([block.shape[1] for block in blocks[:-1]])), intercept
+    def kernel(duals: Array) -> Array:
+        return np.asarray(sum(rows @ (rows.T @ duals) for rows in blocks) + duals.sum(axis=0))
 
-
-def _solve_dual(blocks: list[Matrix], codes: Array) -> tuple[list[Array], Array]:
-    """LinearSVC's problem (squared hinge, C=1, one class against the rest), from dot products."""
-    kernel = np.sum([_gram(block) for block in blocks], axis=0) + 1
     counts = np.bincount(codes)
     signs = 2 * np.eye(len(counts))[codes] - 1
-    costs = (counts.mean() / counts)[codes, None]
+    balanced = cost * (counts.mean() / counts)[codes, None]
+    if len(counts) == 2:
+        return solve_svm(kernel, signs[:, 1:], balanced, _TOLERANCE) * np.array([-1, 1])
     # With more than two classes LIBLINEAR weights the one, and not the rest.
-    costs = np.where((signs > 0) | (len(counts) == 2), costs, 1)
-    dual = np.column_stack([_newton(kernel, *one) for one in zip(signs.T, costs.T, strict=True)])
-    return [block.T @ dual.astype(np.float32) for block in blocks], dual.sum(axis=0)
-
-
-def _gram(rows: Matrix) -> Array:
-    """All dot products of rows. Common columns go through BLAS, far faster than sparse code."""
-    by_column = rows.tocsc()
-    is_common = np.diff(by_column.indptr) > _COMMON * rows.shape[0]
-    rare, common = by_column[:, ~is_common], by_column[:, is_common].toarray()
-    return np.asarray((rare.tocsr() @ rare.T).toarray() + common @ common.T, dtype=np.float64)
-
-
-def _newton(kernel: Array, signs: Array, costs: Array) -> Array:
-    """Least squares on the documents inside the margin, until those stay the same."""
-    inside = np.ones(len(signs), dtype=bool)
-    for _ in range(_NEWTON_STEPS):
-        dual = np.zeros(len(signs))
-        system = kernel[inside][:, inside]
-        system[np.diag_indices_from(system)] += 0.5 / costs[inside]
-        factor = linalg.cho_factor(system, overwrite_a=True, check_finite=False)
-        dual[inside] = linalg.cho_solve(factor, signs[inside], check_finite=False)
-        inside, before = signs * (kernel @ dual) < 1, inside
-        if np.array_equal(inside, before):
-            break
-    return dual
+    costs = np.where(signs > 0, balanced, cost)
+    parts = np.array_split(np.arange(len(counts)), -(-len(counts) // _CLASSES_AT_ONCE))
+    return np.hstack([solve_svm(kernel, signs[:, p], costs[:, p], _TOLERANCE) for p in parts])

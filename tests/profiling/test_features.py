@@ -1,6 +1,7 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,9 +10,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from author_profiling.features import text
 from author_profiling.features.batch import Batch
 from author_profiling.features.habits import PostingHabits
+from author_profiling.features.lengths import author_shares, joined, openings, windows
 from author_profiling.features.ngrams import Ngrams
-from author_profiling.features.stated_ages import stated_ages
-from author_profiling.features.weighting import fit_weighting, relevance, weigh
+from author_profiling.features.stated_ages import stated_classes
+from author_profiling.features.weighting import fit_weighting, relevance, squared, weigh
+from corpus.ages import AgeRange
 from corpus.errors import CorpusError
 from corpus.masking import Masker
 from corpus.selection import Document
@@ -26,6 +29,24 @@ def test_counts_are_those_of_the_literal_ngrams(units, sample):
     )
     counts = Batch([sample]).features(Ngrams("test", units, 2, 3))
     assert sorted(counts.data) == sorted(literal.values())
+
+
+@given(
+    st.lists(
+        st.text(st.characters() | st.sampled_from("aΣİ1'. \n\x1c\xa0"), max_size=15), max_size=5
+    )
+)
+def test_counting_documents_together_and_word_by_word_changes_nothing(texts):
+    plain = Ngrams("pairs", text.tokens, 2, 2)
+    together = Batch(texts).features(text.WORD_PAIRS)
+    assert together.shape[0] == len(texts)
+    for row, one in enumerate(texts):
+        assert (together[[row]] != Batch([one]).features(plain)).nnz == 0
+
+
+def test_many_short_documents_keep_their_own_rows():
+    counts = Batch(["a"] * 1024 + ["b b", ""] * 600).features(text.WORDS)
+    assert counts.sum(axis=1).tolist() == [1] * 1024 + [2, 0] * 600
 
 
 def test_a_count_too_large_to_store_stays_large():
@@ -65,7 +86,8 @@ def test_relevance_is_the_correlation_in_standard_errors():
     counts = Batch(["a b", "a a c", "b c", "b b c", "a c", "c"]).features(text.WORDS)
     rows, labels = weigh(counts, fit_weighting(counts)), np.array([0, 0, 1, 1, 0, 1])
     correlations = np.corrcoef(rows.toarray().T, labels)[-1, :-1]
-    assert relevance(rows, np.eye(2)[labels]) == pytest.approx(abs(correlations) * 6**0.5, abs=0.01)
+    z = relevance(rows, squared(rows), np.ones(6), np.eye(2)[labels], np.ones(6), np.ones(3))
+    assert z == pytest.approx(abs(correlations) * 6**0.5, abs=0.01)
 
 
 def test_subsets_share_the_features_of_their_batch():
@@ -81,7 +103,9 @@ def test_subsets_share_the_features_of_their_batch():
     assert calls == [4]
 
 
-@pytest.mark.parametrize("wrong", ["one text", [None]])
+@pytest.mark.parametrize(
+    "wrong", ["one text", [None], pd.DataFrame({"text": ["a", "b"]}), {"text": ["a"]}]
+)
 def test_input_that_is_no_list_of_texts_is_refused(wrong):
     with pytest.raises(CorpusError, match="A model takes"):
         Batch(wrong)
@@ -93,6 +117,23 @@ def test_habits_are_per_post_in_any_spelling():
 
 
 def test_stated_ages_are_those_that_masking_removes():
-    sample = "Ho 25 anni, mio nonno ha 80 anni e ho 12 anni di esperienza. I'm 26 years old."
-    assert stated_ages(sample) == [25, 26]
-    assert stated_ages(Masker().mask(sample)) == []
+    sample = "Ho 25 anni, mio nonno ha 80 anni. I'm 36 years old."
+    classes = [AgeRange(20, 29), AgeRange(30, 39), AgeRange(70, 89)]
+    shares = stated_classes(Batch([sample, Masker().mask(sample)]), classes)
+    assert shares.tolist() == [[0.5, 0.5, 0], [0, 0, 0]]
+
+
+def test_an_ngram_of_one_author_is_not_learned_however_often_they_use_it():
+    posts = ("comune zzyzx " * 99, "comune zzyzx " * 99, "comune " * 199)
+    batch = Batch(Document(posts=(p,), author=a) for p, a in zip(posts, "aab", strict=True))
+    kept = fit_weighting(batch.features(text.WORDS), author_shares(batch))["columns"]
+    assert list(text.WORDS.spell(kept, batch).values()) == ["comune"]
+
+
+def test_documents_are_cut_between_words_and_joined_within_a_label():
+    batch = Batch(Document(posts=(f"parola{n} altra", "fine"), author="a") for n in range(4))
+    assert [d.text for d in openings(batch, 3)[0]] == ["parola0"]
+    (long,), rows = joined(batch, np.array([1, 0, 0, 0]))
+    assert long.posts[::2] == ("parola1 altra", "parola2 altra", "parola3 altra") and rows == [1]
+    parts = [part.text.split() for part in windows(long, 25)]
+    assert len(parts) == 3 and [word for part in parts for word in part] == long.text.split()

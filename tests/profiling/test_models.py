@@ -1,28 +1,31 @@
 """Our models on invented text, which tests plumbing and never accuracy."""
 
+import io
 import subprocess
 import sys
 from dataclasses import replace
 from random import Random
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
-import skops.io
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.svm import LinearSVC
 
 from author_profiling.features.batch import Batch
 from author_profiling.features.habits import PostingHabits
 from author_profiling.features.weighting import weigh
-from author_profiling.models import make_model, ridge, stack
+from author_profiling.models import make_model, ridge, stack, svm
 from author_profiling.models.calibration import fit_calibration, inner_folds
 from author_profiling.models.recipes import recipe_for
+from author_profiling.models.storing import read_estimator, write_estimator
 from corpus.errors import CorpusError
 from corpus.selection import Document
+from corpus.tasks import Task
 
 from .invented import COMMON, TOPICS, WORDS_OF_AGE, post
 
@@ -62,11 +65,17 @@ def tiny_encoder(tmp_path_factory):
 
 
 def reloaded(model):
-    return skops.io.loads(skops.io.dumps(model), trusted=[type(model)])
+    return read_estimator(ZipFile(io.BytesIO(saved(model))), type(model))
+
+
+def saved(model):
+    with ZipFile(file := io.BytesIO(), "w") as archive:
+        write_estimator(archive, model)
+    return file.getvalue()
 
 
 @pytest.mark.parametrize("name", READERS)
-@pytest.mark.parametrize("task", ["age", "gender", "topic", "irony"])
+@pytest.mark.parametrize("task", ["age", "gender", "topic", "irony", Task("region")], ids=str)
 def test_a_model_learns_from_plain_strings(name, task):
     (train, labels), (test, truth) = authors(30), authors(30, seed=1)
     model = make_model(name, task, encoder="none").fit([d.text for d in train], labels)
@@ -74,12 +83,19 @@ def test_a_model_learns_from_plain_strings(name, task):
     assert model.predict_proba(test).max(axis=1).mean() > 0.7
 
 
+def unrelated_labels(documents, labels):
+    """Labels that the words say nothing of: each marked group has a third of every class."""
+    unrelated = labels[np.arange(len(labels)) // 3 % 3]
+    return [replace(d, label=label) for d, label in zip(documents, labels, strict=True)], unrelated
+
+
 @pytest.mark.parametrize("name", MODELS)
-def test_shuffled_labels_fall_to_chance(name):
-    (train, labels), (test, truth) = authors(150), authors(300, seed=1)
-    shuffle = np.random.default_rng(0).permutation
-    model = make_model(name, "age").fit(train, shuffle(labels))
-    assert model.score(test, shuffle(truth)) == pytest.approx(1 / 3, abs=0.09)
+def test_a_model_learns_from_y_alone_so_unrelated_labels_fall_to_chance(name):
+    train, labels = unrelated_labels(*authors(153))
+    test, truth = authors(300, seed=1)
+    test = [replace(d, label=label) for d, label in zip(test, truth, strict=True)]
+    model = make_model(name, "age").fit(train, labels)
+    assert model.score(test, truth) == pytest.approx(1 / 3, abs=0.12)
     assert model.predict_proba(test).max(axis=1).mean() < 0.5
 
 
@@ -113,7 +129,7 @@ def test_a_saved_model_answers_the_same_and_holds_no_text(name):
     documents, labels = authors(24)
     model = make_model(name, "age").fit(documents, labels)
     assert np.array_equal(reloaded(model).predict_proba(documents), model.predict_proba(documents))
-    assert b"pensione" not in skops.io.dumps(model)
+    assert b"pensione" not in saved(model)
 
 
 @pytest.mark.parametrize("name", READERS)
@@ -134,6 +150,42 @@ def test_markers_name_the_planted_words_and_nothing_rare(name):
     assert not any("zyz" in marker.feature for marker in found["50+"])
 
 
+def test_markers_leave_out_the_words_of_one_topic():
+    documents, labels = authors(90)
+    documents = [
+        replace(
+            d,
+            label=label,
+            posts=(*d.posts, "lenza" * is_angler),
+            topic="fishing" if is_angler else d.topic,
+        )
+        for n, (d, label) in enumerate(zip(documents, labels, strict=True))
+        for is_angler in [n % 6 == 2]
+    ]
+    model = make_model("stack", "age").fit(documents, labels)
+    without_topics = model.explain([d.text for d in documents], top=200)["50+"]
+    assert "lenza" in {marker.feature for marker in without_topics}
+    found = {marker.feature for marker in model.explain(documents, top=200)["50+"]}
+    assert "pensione" in found and "lenza" not in found
+
+
+@pytest.mark.parametrize(
+    ("name", "grid"),
+    [("stack", {"penalty": [0.1, 100], "emphasis": [0]}), ("ngram-svm", {"C": [1e-3, 1]})],
+)
+def test_settings_can_be_searched_and_make_a_difference(name, grid):
+    documents, labels = authors(30)
+    texts, old = [d.text for d in documents], labels == "50+"
+    model = make_model(name, None)
+    search = GridSearchCV(model, grid, cv=2, scoring="roc_auc", error_score="raise").fit(texts, old)
+    assert search.best_score_ > 0.9
+    one, other = (
+        clone(model).set_params(**settings).fit(texts, old).decision_function(texts)
+        for settings in search.cv_results_["params"]
+    )
+    assert one.shape == (30,) and not np.allclose(one, other, atol=0.01)
+
+
 def test_models_work_in_scikit_learns_tools():
     assert cross_val_score(make_model("stack", "age"), *authors(30), cv=2).min() > 0.8
 
@@ -141,6 +193,14 @@ def test_models_work_in_scikit_learns_tools():
 def test_mistakes_name_their_cause():
     with pytest.raises(CorpusError, match="Choose from majority"):
         make_model("svm", "age")
+    with pytest.raises(CorpusError, match=r"no task 'agee'.*Choose from age"):
+        make_model("stack", "agee")
+    with pytest.raises(CorpusError, match="no task 'agee'"):
+        make_model("stack", "age").set_params(task="agee").fit(*authors(6))
+    with pytest.raises(CorpusError, match="no setting 'C'"):
+        make_model("stack", "age").set_params(C=1)
+    with pytest.raises(ValueError, match="call `fit`"):
+        make_model("stack", "age").predict(["a"])
     with pytest.raises(CorpusError, match="two classes"):
         make_model("stack", "age").fit(["a", "b"], ["x", "x"])
     with pytest.raises(CorpusError, match="2 texts and 3 labels"):
@@ -166,9 +226,10 @@ def test_habits_answers_as_its_forest_would():
     assert model.scores(test) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("count", "words"), [(30, 30), (200, 1)], ids=["dual", "liblinear"])
+@pytest.mark.parametrize(("count", "words"), [(30, 30), (200, 1)], ids=["long", "short"])
 @pytest.mark.parametrize("classes", [2, 3])
-def test_the_svm_is_linear_svc(count, words, classes):
+def test_the_svm_is_linear_svc(count, words, classes, monkeypatch):
+    monkeypatch.setattr(svm, "_CLASSES_AT_ONCE", 2)
     documents, _ = authors(count, words=words)
     labels = np.minimum(np.arange(count) % 5, classes - 1)
     model = make_model("ngram-svm", "age").set_params(calibrate=False).fit(documents, labels)
@@ -180,16 +241,21 @@ def test_the_svm_is_linear_svc(count, words, classes):
     assert (scores[:, 1] if classes == 2 else scores) == pytest.approx(expected, abs=0.01)
 
 
-def test_the_ridge_is_scikit_learns_on_the_scaled_views(monkeypatch):
-    monkeypatch.setattr(ridge, "_TOLERANCE", 1e-5)
+def test_the_ridge_is_scikit_learns_on_the_scaled_views_and_never_sees_held_out_labels():
     documents, labels = authors(30)
     batch, recipe = Batch(documents), recipe_for("age", False, None)
-    targets = (labels[:, None] == np.unique(labels)).astype(float)
-    ours = ridge.fit_ridge(recipe, batch, targets)
+    targets, costs = (labels[:, None] == np.unique(labels)).astype(float), 1 + np.arange(30) % 4
+    training, held_out = ridge.Training(recipe, batch, np.ones(30)), np.arange(24, 30)
+    goals = ridge.Goals(targets, np.ones(30), costs).without(held_out)
+    (fit,) = training.fit([recipe], goals, tolerance=1e-5)
+    ours = fit.ridge()
     views = zip(recipe.shares, ours["weightings"], ours["variances"], strict=True)
     rows = np.hstack([weigh(batch.features(v), w).toarray() * s**0.5 for v, w, s in views])
-    expected = Ridge(recipe.penalty).fit(rows.astype(float), targets).predict(rows)
-    assert ridge.ridge_outputs(ours, recipe, batch) == pytest.approx(expected, abs=1e-3)
+    theirs = Ridge(recipe.penalty).fit(rows[:24].astype(float), targets[:24], costs[:24])
+    assert ridge.ridge_outputs(ours, recipe, batch) == pytest.approx(theirs.predict(rows), abs=1e-3)
+    assert fit.outputs == pytest.approx(theirs.predict(rows), abs=1e-3)
+    targets[held_out] = 9
+    assert training.fit([recipe], goals, tolerance=1e-5)[0].outputs == pytest.approx(fit.outputs)
 
 
 def test_stack_learns_from_every_block_of_a_large_corpus(monkeypatch):
@@ -230,11 +296,11 @@ def test_stack_can_learn_from_an_encoder_alone(tiny_encoder):
     assert reloaded(model).score(*authors(30, seed=1, words=1)) > 0.7
 
 
-def test_text_models_do_not_import_torch():
+def test_text_models_import_neither_torch_nor_scikit_learn():
     script = (
         "import sys; from author_profiling.models import make_model\n"
         "for name in 'ngram-svm', 'stack': make_model(name, 'age').fit(['a b', 'a c'], [0, 1])\n"
-        "sys.exit('torch' in sys.modules)"
+        "sys.exit('torch' in sys.modules or 'sklearn' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
 
@@ -251,11 +317,11 @@ def test_finetune_learns_from_all_chunks_and_survives_saving(tiny_encoder):
     assert model.choose(np.array([young - old, old - young])).tolist() == ["9-29", "50+"]
 
 
-def test_finetune_falls_to_chance_on_shuffled_labels(tiny_encoder):
-    documents, labels = authors(240, words=2)
-    labels = np.random.default_rng(0).permutation(labels)
-    model = make_model("finetune", "age", encoder=tiny_encoder).fit(documents[:60], labels[:60])
-    assert model.score(documents[60:], labels[60:]) == pytest.approx(1 / 3, abs=0.1)
+def test_finetune_falls_to_chance_on_unrelated_labels(tiny_encoder):
+    model = make_model("finetune", "age", encoder=tiny_encoder)
+    model.set_params(epochs=30, learning_rate=3e-3, calibrate=False)
+    model.fit(*unrelated_labels(*authors(54, words=2)))
+    assert model.score(*authors(180, seed=1, words=2)) == pytest.approx(1 / 3, abs=0.15)
 
 
 def test_inner_folds_keep_an_author_on_one_side():

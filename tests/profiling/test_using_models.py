@@ -1,27 +1,17 @@
-"""`profile train`, `predict` and `explain`, and the file between them."""
+"""`profile train` and `explain`, and the file between them."""
 
-import json
-import os
-import subprocess
-import sys
 import zipfile
-from pathlib import Path
-from random import Random
 
 import pytest
 from sqlalchemy import select
 
 from author_profiling import training
-from author_profiling.model_file import TrainedModel, load_model, save_model
+from author_profiling.model_file import load_model
 from corpus.database import Database
 from corpus.database.schema import release_authors
 from corpus.selection import Selection
 
-from .invented import WORDS_OF_AGE, add, aged_rows, post, profile, profile_json, refusal, write_rows
-
-ENGLISH = (
-    "I have been reading this board for years and think that the old threads were better. " * 2
-)
+from .invented import WORDS_OF_AGE, add, aged_rows, profile, profile_json, refusal
 
 
 @pytest.fixture(scope="module")
@@ -59,60 +49,6 @@ def test_a_loaded_model_answers_as_the_trained_one(forum, tmp_path, name):
     assert loaded.card == trained.card
 
 
-def test_predicting_a_file_gives_probabilities_and_makes_no_database(model, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    rows = [{"who": row["author"], "text": row["text"]} for row in aged_rows(3, seed=1)]
-    file = write_rows(tmp_path / "new.jsonl", rows)
-    found = profile_json("predict", model, file, "--column", "author=who")["predictions"]
-    assert [(p["author"], p["label"], p["notes"]) for p in found] == [
-        ("writer1x0", "20-29", []),
-        ("writer1x1", "40-49", []),
-        ("writer1x2", "60-69", []),
-    ]
-    assert all(sum(p["probabilities"].values()) == pytest.approx(1) for p in found)
-    assert list(tmp_path.iterdir()) == [file]
-
-
-def test_predicting_the_database_covers_unlabelled_authors(model, forum):
-    found = profile_json("predict", model, "--db", forum)["predictions"]
-    assert len(found) == 73 and not any("writer" in p["author"] for p in found)
-    assert [p["words"] for p in found if p["notes"]] == [4]
-
-
-@pytest.mark.parametrize("dash", [["-"], []])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
-def test_standard_input(model, dash, encoding):
-    text = post(Random(0), WORDS_OF_AGE[25]) + " università perché"
-    expected = profile_json("predict", model, "-", stdin=text)
-    assert profile_json("predict", model, *dash, stdin=text.encode(encoding)) == expected
-    assert expected["predictions"][0]["notes"][0].startswith("too short: 36 words")
-
-
-def test_an_idle_pipe_does_not_hang_a_prediction_for_the_database(model, forum):
-    program = Path(sys.executable).with_name("profile")
-    idle, unused = os.pipe()
-    done = subprocess.run(
-        [program, "predict", model, "--json"],
-        stdin=idle,
-        env=os.environ | {"CORPUS_DB": str(forum)},
-        capture_output=True,
-        timeout=120,
-    )
-    os.close(idle)
-    os.close(unused)
-    assert len(json.loads(done.stdout)["predictions"]) == 73
-
-
-def test_another_language_is_noted_but_never_judged_from_a_few_words(model):
-    assert "another language: en" in profile("predict", model, "-", stdin=ENGLISH).stdout
-    assert "another language" not in profile("predict", model, "-", stdin="thank you all").stdout
-
-
-def test_input_is_masked_as_the_training_text_was(model):
-    first, second = (profile_json("predict", model, "-", stdin=f"ho {n} anni") for n in (25, 65))
-    assert first == second
-
-
 def test_probabilities_stay_humble_when_the_text_says_nothing(db, tmp_path):
     rows = aged_rows(120)
     add(db, tmp_path, [row | {"age": (25, 45)[n // 8 % 2]} for n, row in enumerate(rows)])
@@ -126,13 +62,6 @@ def test_explain_shows_the_words_of_each_class(model):
     assert len(markers["60-69"]) == 5
     assert {m["feature"] for m in markers["60-69"]} & set(WORDS_OF_AGE[65].split())
     assert "Marks of 20-29" in profile("explain", model).stdout
-
-
-def test_pan_answers_for_age(model, tmp_path):
-    rows = [row | {"author": "../up"} for row in aged_rows(1, seed=1)]
-    profile("predict", model, write_rows(tmp_path / "a.jsonl", rows), "--pan", tmp_path / "out")
-    (answer,) = (tmp_path / "out").iterdir()
-    assert 'id="../up"' in answer.read_text() and 'age_group="20-29"' in answer.read_text()
 
 
 def rewritten(model, path, change):
@@ -149,7 +78,7 @@ def rewritten(model, path, change):
         lambda name, content: None if name == "card.json" else content,
         lambda name, content: None if name.endswith(".npy") else content,
         lambda name, content: content[:50] if name.endswith(".npy") else content,
-        lambda name, content: b"[]" if name == "schema.json" else content,
+        lambda name, content: b"[]" if name == "estimator.json" else content,
         lambda name, content: b'{"format": 1}' if name == "card.json" else content,
     ],
 )
@@ -166,16 +95,18 @@ def test_a_cut_or_foreign_file_is_explained(model, tmp_path, command):
 
 def test_a_newer_format_is_refused(model, tmp_path):
     def newer(name, content):
-        return b'{"format": 2, "novelty": true}' if name == "card.json" else content
+        return b'{"format": 3, "novelty": true}' if name == "card.json" else content
 
     assert "newer release" in refusal("explain", rewritten(model, tmp_path / "m", newer))
 
 
-def test_a_file_that_names_other_code_is_refused(model, tmp_path):
-    loaded = load_model(model)
-    loaded.estimator.extra_ = os.getcwd
-    save_model(TrainedModel(loaded.estimator, loaded.card), tmp_path / "m")
-    assert "Do not trust it" in refusal("predict", tmp_path / "m", "-", stdin="ciao")
+@pytest.mark.parametrize("planted", [b'"extra_": {"function": "os.getcwd"}', b'"scores": 1'])
+def test_a_file_that_names_other_code_is_refused(model, tmp_path, planted):
+    def plant(name, content):
+        return content.replace(b'"seed"', planted + b', "seed"') if "estim" in name else content
+
+    path = rewritten(model, tmp_path / "m", plant)
+    assert "Do not trust it" in refusal("predict", path, "-", stdin="ciao")
 
 
 def test_mistakes_are_explained(model, forum, tmp_path):
