@@ -21,7 +21,7 @@ from transformers.utils import logging as transformers_logging
 from ..errors import CorpusError
 from .quantizing import quantize
 
-_CPU_BATCH_TOKENS = 512
+_CPU_BATCH_TOKENS = 1024
 _GPU_BATCH_TOKENS = 32_768
 _TOKENS_TO_SPARE = 2  # A word that is cut in two may take more of them.
 
@@ -121,7 +121,7 @@ def load_encoder(name: str, layers: tuple[int, ...], identity: str, eight_bit: b
     model = load_model(name)
     if layers:
         _stop_at(model[0].auto_model, name, layers)
-    if not (eight_bit and quantize(model)):
+    if not (eight_bit and not layers and quantize(model[0].auto_model)):
         model.to(precision(model.device))
     return Encoder(model.eval(), layers)
 

@@ -1,73 +1,94 @@
-"""Linear layers in 8-bit arithmetic, for x86 processors with or without bfloat16.
+"""BERT's layers in 8-bit arithmetic, for x86 processors with or without bfloat16.
 
 torch's own dynamic quantisation takes one scale for a whole batch, which costs the default encoder
 a cosine of 0.96 and makes a vector depend on its batch. Here every token has its own scale.
 """
 
-import threading
+from typing import Any
 
 import torch
 
-_INPUT_LEVELS = 255
-_latest = threading.local()
+_LEAST_COSINE = 0.99
+# The level that stands for zero. GELU is never under -0.17, so it needs few levels below.
+_MIDDLE, _GELU_ZERO, _GELU_FLOOR = 128, 16, 0.17
 
 
-def quantize(model: torch.nn.Module) -> bool:
-    """Replace the model's linear layers in place, if that is fast and right on this machine."""
-    vector_units = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-    if not (next(model.parameters()).is_cpu and vector_units and (levels := _weight_levels())):
-        return False
-    for parent in list(model.modules()):
-        for name, child in parent.named_children():
-            if isinstance(child, torch.nn.Linear):
-                setattr(parent, name, _Linear(child.weight.detach(), child.bias.detach(), levels))
-    return True
+@torch.inference_mode()
+def quantize(bert: Any) -> bool:
+    """Replace the model's layers in place, for unpadded batches, if that is fast and right here.
 
-
-class _Linear(torch.nn.Module):
-    def __init__(self, weight: torch.Tensor, bias: torch.Tensor, levels: int) -> None:
-        super().__init__()
-        scales = weight.abs().amax(dim=1).clamp(min=1e-12) / levels
-        whole = (weight / scales[:, None]).round()
-        packed = torch.ops.onednn.qlinear_prepack(whole.to(torch.int8), None)
-        self._weight = packed, scales, torch.zeros(len(weight), dtype=torch.long)
-        self._weight_sums = whole.sum(dim=1) * scales
-        self._bias = bias
-
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        levels, lowest, step = _in_8_bits(inputs)
-        products = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, 0, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
-        )
-        products.addcmul_(lowest, self._weight_sums)
-        torch.addcmul(self._bias, products, step, out=products)
-        return torch.reshape(products, (*inputs.shape[:-1], -1))
-
-
-def _in_8_bits(inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """Each row as `(levels + lowest) * step`, with levels from 0 to 255."""
-    if getattr(_latest, "inputs", None) is not inputs:  # Queries, keys and values share theirs.
-        rows = inputs.flatten(end_dim=-2)
-        low, high = rows.amin(dim=1, keepdim=True), rows.amax(dim=1, keepdim=True)
-        step = (high - low).clamp_(min=1e-6) / _INPUT_LEVELS
-        lowest = low / step
-        # The half makes the cast round to the nearest level. Two casts are faster than one.
-        levels = (rows * step.reciprocal()).add_(0.5 - lowest).to(torch.int16).to(torch.uint8)
-        _latest.inputs, _latest.parts = inputs, (levels, lowest, step)
-    return _latest.parts  # type: ignore[no-any-return]
-
-
-def _weight_levels() -> int | None:
-    """127, or 63 on a processor without VNNI, whose sums of two products overflow 16 bits.
-
-    None if neither gives the right sums: the operators are torch's own, and may change.
+    This rests on torch's and transformers' internals, so one layer is first tried beside its own.
     """
-    inputs, weight = torch.ones(64, 64).triu()[1:] * 2 - 0.5, torch.ones(64, 64).tril()
-    for levels in (127, 63):
-        try:
-            sums = _Linear(weight, torch.ones(64), levels)(inputs)
-            if torch.allclose(sums, inputs @ weight.T + 1, atol=0.1):
-                return levels
-        except (AttributeError, RuntimeError, TypeError):
-            break
-    return None
+    if bert.device.type != "cpu" or torch.backends.cpu.get_cpu_capability()[:3] != "AVX":
+        return False
+    try:
+        levels = _weight_levels()
+        layers = [_Layer(layer, levels) for layer in bert.eval().encoder.layer]
+        states = bert.embeddings(torch.arange(8)[None])
+        agreement = torch.cosine_similarity(layers[0](states), bert.encoder.layer[0](states), -1)
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+    if works := bool(agreement.min() > _LEAST_COSINE):
+        bert.encoder.layer = torch.nn.ModuleList(layers)
+    return works
+
+
+class _Linear:
+    """Linear layers that read the same input, side by side."""
+
+    def __init__(self, layers: list[Any], levels: int) -> None:
+        weight = torch.cat([layer.weight for layer in layers])
+        scales = weight.abs().amax(dim=1).clamp(min=1e-12) / levels
+        whole = (weight / scales[:, None]).round().to(torch.int8)
+        packed = torch.ops.onednn.qlinear_prepack(whole, None)
+        self._weight = packed, scales, torch.zeros(len(weight), dtype=torch.long)
+        self._bias = torch.cat([layer.bias for layer in layers])
+
+    def __call__(self, rows: torch.Tensor) -> torch.Tensor:
+        reach = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+        step = reach.clamp_(min=1e-6) / (255 - _MIDDLE)
+        return self._multiply(rows * step.reciprocal(), step, _MIDDLE)
+
+    def after_gelu(self, rows: torch.Tensor) -> torch.Tensor:
+        torch.ops.aten.gelu_(rows)
+        step = (rows.amax(1, keepdim=True) / (255 - _GELU_ZERO)).clamp_(_GELU_FLOOR / _GELU_ZERO)
+        return self._multiply(rows.mul_(step.reciprocal()), step, _GELU_ZERO)
+
+    def _multiply(self, steps: torch.Tensor, step: torch.Tensor, zero: int) -> torch.Tensor:
+        # The half makes the cast round to the nearest level. Two casts are faster than one.
+        levels = steps.add_(zero + 0.5).to(torch.int16).to(torch.uint8)
+        products = torch.ops.onednn.qlinear_pointwise(
+            levels, 1.0, zero, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return torch.addcmul(self._bias, products, step, out=products)
+
+
+class _Layer(torch.nn.Module):
+    def __init__(self, layer: Any, levels: int) -> None:
+        super().__init__()
+        own, merged = layer.attention.self, layer.attention.output
+        self._heads = own.num_attention_heads
+        self._project = _Linear([own.query, own.key, own.value], levels)
+        self._merge, self._first_norm = _Linear([merged.dense], levels), merged.LayerNorm
+        self._widen = _Linear([layer.intermediate.dense], levels)
+        self._narrow = _Linear([layer.output.dense], levels)
+        self._second_norm = layer.output.LayerNorm
+
+    def forward(self, states: torch.Tensor, *_: object, **__: object) -> torch.Tensor:
+        texts, tokens, width = states.shape
+        rows = states.reshape(-1, width)
+        by_head = self._project(rows).view(texts, tokens, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
+        queries, keys, values = by_head.contiguous()
+        weights = (queries.mul_(queries.shape[-1] ** -0.5) @ keys.mT).softmax(dim=-1)
+        attended = (weights @ values).transpose(1, 2).reshape(-1, width)
+        rows = self._first_norm(self._merge(attended).add_(rows))
+        rows = self._second_norm(self._narrow.after_gelu(self._widen(rows)).add_(rows))
+        return rows.view(texts, tokens, width)
+
+
+def _weight_levels() -> int:
+    """127, or 63 on a processor without VNNI, whose sums of two products overflow 16 bits."""
+    ones = torch.nn.Linear(64, 64)
+    ones.weight.fill_(1)
+    inputs = torch.ones(64, 64).triu()
+    return 127 if torch.allclose(_Linear([ones], 127)(inputs), ones(inputs), atol=0.1) else 63

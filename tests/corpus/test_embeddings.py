@@ -56,16 +56,23 @@ def test_the_end_of_a_long_text_counts_as_much_as_its_start(default_encoder):
     assert cosines(both, first + last) > 0.95 > cosines(both, first)
 
 
-@pytest.mark.parametrize("operator", [None, lambda *arguments: arguments[0].float()])
-def test_changed_8_bit_operators_leave_the_model_as_it_is(monkeypatch, operator):
+@pytest.mark.parametrize(
+    "change", [None, lambda _: None, lambda operator: lambda *given: operator(*given) * 0]
+)
+def test_changed_8_bit_operators_leave_the_model_as_it_is(monkeypatch, change):
     import torch
+    from transformers import BertConfig, BertModel
 
     from corpus.embeddings.quantizing import quantize
 
-    monkeypatch.setattr(torch.ops.onednn, "qlinear_pointwise", operator)
-    model = torch.nn.Sequential(torch.nn.Linear(4, 4))
-    assert not quantize(model)
-    assert type(model[0]) is torch.nn.Linear
+    if change:
+        operator = change(torch.ops.onednn.qlinear_pointwise)
+        monkeypatch.setattr(torch.ops.onednn, "qlinear_pointwise", operator)
+    sizes = {"hidden_size": 48, "intermediate_size": 48, "num_hidden_layers": 1}
+    model = BertModel(BertConfig(vocab_size=10, initializer_range=0.2, **sizes))
+    layers = model.encoder.layer
+    on_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    assert quantize(model) == (model.encoder.layer is not layers) == (on_x86 and not change)
 
 
 def test_a_plain_encoder_from_a_mirror_is_not_downloaded_again(monkeypatch):
