@@ -2,34 +2,49 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import partial
+from itertools import islice
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, Protocol
 
-import numpy as np
-
-from corpus.database import Database, batches
-from corpus.output.progress import track
 from corpus.selection import Document
-from corpus.tasks import IRONIC
-from corpus.text import count_words, language
+from corpus.tasks import task_named
+from corpus.text import count_words
+from corpus.text.language import UNDETERMINED
 
-from .model_file import Card, TrainedModel
+from .model_file import Card, Decisions
 from .placeholders import without_placeholders
 
-_AUTHORS_AT_ONCE = 200
+if TYPE_CHECKING:
+    from corpus.database import Database
+
+_POSTS_AT_ONCE = 4000
+_NO_WORDS = "no words to judge by"
+
+
+class Model(Protocol):
+    """A `TrainedModel`, or a stand-in for one."""
+
+    @property
+    def card(self) -> Card: ...
+
+    def answer(self, documents: Sequence[Document]) -> Decisions: ...
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Prediction:
-    """About an author, or about one post.
+    """About an author, or about one post. A text of no words gets only a note.
 
     Irony has a `score`, which ranks. It has a `label` and `probabilities` only where the model
-    was measured: on that source, and for that unit.
+    was measured: on that source, and for that unit. An exact `age` comes with an 80% `interval`.
     """
 
     author: str
     label: str | None = None
     probabilities: dict[str, float] | None = None
     score: float | None = None
+    age: float | None = None
+    interval: tuple[float, float] | None = None
     words: int
     lang: str
     notes: tuple[str, ...] = ()
@@ -38,12 +53,13 @@ class Prediction:
     posts: tuple["Prediction", ...] = field(default=(), repr=False)
 
     def as_json(self) -> dict[str, Any]:
-        keys = ("author", "label", "probabilities", "score", "words", "lang", "notes", "text")
+        answer = ("label", "probabilities", "score", "age", "interval")
+        keys = ("author", *answer, "words", "lang", "notes", "text")
         return {key: getattr(self, key) for key in keys if getattr(self, key) is not None}
 
 
 def predict(
-    model: TrainedModel,
+    model: Model,
     authors: Iterable[Document],
     *,
     measured_sources: Sequence[str] = (),
@@ -51,69 +67,106 @@ def predict(
 ) -> Iterator[Prediction]:
     """A prediction for each author's masked text; `author_profiling.inputs` provides them.
 
-    A model of single posts scores each, and an author by their mean. With `score_posts`, a model
-    of authors scores each post too.
+    A model of single posts answers for each, and scores an author by their mean. With
+    `score_posts`, a model of authors scores each post too.
     """
-    card = model.card
-    for batch in batches(track(authors, "Authors scored"), _AUTHORS_AT_ONCE):
-        trusted = [card.task != "irony" or d.source in measured_sources for d in batch]
-        by_post = score_posts or card.unit == "post"
-        posts = [_posts(document) if by_post else [] for document in batch]
-        ends = np.cumsum([len(some) for some in posts])
-        of_posts = np.split(_probabilities(model, [p for some in posts for p in some]), ends[:-1])
-        if card.unit == "post":
-            of_authors = np.array([rows.mean(axis=0) for rows in of_posts])
-        else:
-            of_authors = _probabilities(model, batch)
-        for n, document in enumerate(batch):
-            details = tuple(
-                _prediction(card, post, row, "post", trusted[n])
-                for post, row in zip(posts[n], of_posts[n], strict=True)
-            )
-            yield replace(
-                _prediction(card, document, of_authors[n], "author", trusted[n]), posts=details
-            )
+    for batch in in_batches(authors):
+        yield from predict_batch(model, measured_sources, score_posts, batch)
 
 
-def source_digest(db: Database, source: str) -> int:
-    """Tells this database's `crawl` from another's."""
-    return db.key.digest(f"source\0{source}")
+def in_batches(authors: Iterable[Document]) -> Iterator[list[Document]]:
+    batch, posts = [], 0
+    for author in authors:
+        batch.append(author)
+        if (posts := posts + len(author.posts)) >= _POSTS_AT_ONCE:
+            yield batch
+            batch, posts = [], 0
+    if batch:
+        yield batch
 
 
-def _posts(author: Document) -> list[Document]:
+def predict_batch(
+    model: Model, measured_sources: Sequence[str], score_posts: bool, authors: Sequence[Document]
+) -> list[Prediction]:
+    of_authors = model.card.unit == "author"
+    by_post = score_posts or not of_authors
+    posts = [single_posts(author) if by_post else [] for author in authors]
+    answers = _answer(model, [post for own in posts for post in own], "post", measured_sources)
+    details = [tuple(islice(answers, len(own))) for own in posts]
+    if of_authors:
+        whole = _answer(model, authors, "author", measured_sources)
+    else:
+        whole = map(partial(_mean, model.card), authors, details)
+    return [replace(author, posts=own) for author, own in zip(whole, details, strict=True)]
+
+
+def single_posts(author: Document) -> list[Document]:
     return [
-        replace(author, posts=(post,), post_ids=author.post_ids[n : n + 1])
+        Document(
+            posts=(post,),
+            author=author.author,
+            topic=author.topic,
+            lang=author.lang,
+            source=author.source,
+            post_ids=author.post_ids[n : n + 1],
+        )
         for n, post in enumerate(author.posts)
     ]
 
 
-def _probabilities(model: TrainedModel, documents: Sequence[Document]) -> Any:
-    """A column for each of the card's classes."""
-    if not model.card.placeholders:
-        documents = [without_placeholders(document) for document in documents]
-    order = [list(model.estimator.classes_).index(name) for name in model.card.classes]
-    return model.estimator.predict_proba(documents)[:, order]
+def source_digest(db: "Database", source: str) -> int:
+    """Tells this database's `crawl` from another's."""
+    return db.key.digest(f"source\0{source}")
 
 
-def _prediction(card: Card, document: Document, row: Any, unit: str, trusted: bool) -> Prediction:
-    probabilities = dict(zip(card.classes, row.tolist(), strict=True))
-    decided = trusted and unit == card.unit
-    words = count_words(document.text)
+def _answer(
+    model: Model, documents: Sequence[Document], unit: str, measured_sources: Sequence[str]
+) -> Iterator[Prediction]:
+    if not documents:
+        return
+    card, decisions = model.card, model.answer(documents)
+    scored_class = task_named(card.task).scored_class
+    for row, document in enumerate(documents):
+        words = count_words(without_placeholders(document).text)
+        answer = _row(decisions, row, card.classes) if words else {}
+        score = answer["probabilities"][scored_class] if answer and scored_class else None
+        trusted = not scored_class or document.source in measured_sources
+        yield Prediction(
+            author=document.author,
+            **(answer if trusted and unit == card.unit else {}),
+            score=score,
+            words=words,
+            lang=document.lang,
+            notes=tuple(_notes(card, words, document.lang)),
+            text=document.text if unit == "post" else None,
+            post_id=document.post_ids[0] if unit == "post" and document.post_ids else None,
+        )
+
+
+def _row(decisions: Decisions, row: int, classes: Sequence[str]) -> dict[str, Any]:
+    if decisions.labels is None:
+        low, high = decisions.intervals[row].round(1).tolist()
+        return {"age": round(float(decisions.ages[row]), 1), "interval": (low, high)}
+    probabilities = dict(zip(classes, decisions.probabilities[row].tolist(), strict=True))
+    return {"label": str(decisions.labels[row]), "probabilities": probabilities}
+
+
+def _mean(card: Card, author: Document, posts: Sequence[Prediction]) -> Prediction:
+    scores = [post.score for post in posts if post.score is not None]
+    words = sum(post.words for post in posts)
     return Prediction(
-        author=document.author,
-        label=card.classes[row.argmax()] if decided else None,
-        probabilities=probabilities if decided else None,
-        score=probabilities[IRONIC] if card.task == "irony" else None,
+        author=author.author,
+        score=fmean(scores) if scores else None,
         words=words,
-        lang=document.lang,
-        notes=tuple(_notes(card, words, document.lang)),
-        text=document.text if unit == "post" else None,
-        post_id=document.post_ids[0] if unit == "post" and document.post_ids else None,
+        lang=author.lang,
+        notes=tuple(_notes(card, words, author.lang)),
     )
 
 
 def _notes(card: Card, words: int, lang: str) -> Iterator[str]:
-    if words < card.min_words:
+    if not words:
+        yield _NO_WORDS
+    elif words < card.min_words:
         yield f"too short: {words} words, and the model learned from {card.min_words} or more"
-    if lang not in (*card.languages, language.UNDETERMINED):
+    if lang not in (*card.languages, UNDETERMINED):
         yield f"another language: {lang}, and the model learned from {', '.join(card.languages)}"

@@ -65,6 +65,9 @@ class DocumentSet:
     def __len__(self) -> int:
         return len(self._drawn)
 
+    def count_posts(self) -> int:
+        return sum(len(drawn.numbers) for drawn in self._drawn)
+
     def outline(self) -> list[Document]:
         """Each document without its text: enough to split them."""
         if self.scope.per_post:

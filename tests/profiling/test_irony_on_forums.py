@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, insert, select, update
 
-from author_profiling import stored_scores
+from author_profiling import prediction, stored_scores, student
 from author_profiling.evaluation import Design, evaluate
 from author_profiling.model_file import load_model
 from corpus.commands import main as corpus_program
@@ -100,16 +100,69 @@ def test_scores_are_stored_for_posts_and_authors_and_never_as_labels(
 
 
 def test_an_author_forgotten_meanwhile_gets_no_score(db, tmp_path, tweet_model, monkeypatch):
-    store = stored_scores._store
+    score = stored_scores.predict_batch
 
-    def forget_then_store(*arguments):
+    def forget_then_score(*arguments):
         with db.write() as connection:
             connection.execute(delete(authors).where(authors.c.user_id == "member0"))
-        store(*arguments)
+        return score(*arguments)
 
-    monkeypatch.setattr(stored_scores, "_store", forget_then_store)
+    monkeypatch.setattr(stored_scores, "predict_batch", forget_then_score)
     stored_scores.predict_database(fill(db, tmp_path), load_model(tweet_model), ["forum"])
     assert len(stored(db)) == 156 + 39
+
+
+def test_scores_are_kept_when_scoring_is_stopped(db, tmp_path, tweet_model, monkeypatch):
+    score, calls = stored_scores.predict_batch, []
+
+    def stop_at_the_third(*arguments):
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+        calls.append(arguments)
+        return score(*arguments)
+
+    command = ("predict", tweet_model, "--db", fill(db, tmp_path), "--source", "forum")
+    profile_json(*command)
+    with db.write() as connection:
+        connection.execute(update(predictions).values(model="an earlier model"))
+    monkeypatch.setattr(prediction, "_POSTS_AT_ONCE", 20)
+    monkeypatch.setattr(stored_scores, "predict_batch", stop_at_the_third)
+    assert "Interrupted" in refusal(*command)
+    assert [row.model for row in stored(db)] == [load_model(tweet_model).card.name] * (40 + 10)
+
+
+@pytest.fixture
+def slow_model(db, tmp_path, monkeypatch):
+    """A model that is measured on the forum, and says that it has an encoder."""
+    label_forum(fill(db, tmp_path), lambda n: "measure")
+    profile_json(*TRAIN, "--db", db, "--source", "forum", "--out", tmp_path / "m")
+    monkeypatch.setattr(type(load_model(tmp_path / "m").estimator), "uses_encoder", True)
+    monkeypatch.setattr(student, "FEWEST_SCORED", 50)
+    return "predict", tmp_path / "m", "--db", db, "--source", "forum"
+
+
+def test_an_imitation_ranks_a_large_corpus_under_its_own_name(db, slow_model, monkeypatch):
+    monkeypatch.setattr(student, "_LEAST_AGREEMENT", -1)
+    found = profile_json(*slow_model)
+    name = load_model(slow_model[1]).card.name
+    assert found["model"].startswith(f"imitation of {name}")
+    assert found["agreement"]["model"] == name and "rank correlation" in found["notes"][0]
+    assert {row.model for row in stored(db)} == {found["model"]}
+    ranked = sorted((row for row in stored(db) if row.post_id), key=lambda row: -row.score)
+    first = min(row.post_id for row in ranked)
+    assert {(row.post_id - first) % 4 for row in ranked[:40]} == {0}
+
+
+@pytest.mark.parametrize(
+    ("options", "least"), [(["--full"], -1), (["--unit", "post"], -1), ([], 1.1)]
+)
+def test_the_model_itself_answers_if_asked_for_labels_or_badly_imitated(
+    db, slow_model, monkeypatch, options, least
+):
+    monkeypatch.setattr(student, "_LEAST_AGREEMENT", least)
+    found = profile_json(*slow_model, *options)
+    assert {row.model for row in stored(db)} == {load_model(slow_model[1]).card.name}
+    assert all(("label" in row) == ("post" in options) for row in found["predictions"])
 
 
 @pytest.mark.parametrize("where", ["forum", "a namesake in another database", "file", "stdin"])
@@ -178,7 +231,9 @@ def test_pan_answers(db, tmp_path, tweet_model):
     profile_json(*TRAIN, "--db", db, "--out", tmp_path / "m")
     test = write_pan(tmp_path / "test", 4, seed=1, truth=False)
     assert profile("predict", tmp_path / "m", test, "--pan", tmp_path / "out").exit_code == 0
-    answers = [ElementTree.parse(path).getroot() for path in sorted((tmp_path / "out").iterdir())]
+    answers = [
+        ElementTree.parse(path).getroot() for path in sorted((tmp_path / "out" / "it").iterdir())
+    ]
     assert [answer.attrib for answer in answers] == [
         {"id": f"p{n}", "lang": "it", "type": "NI" if n % 2 else "I"} for n in range(4)
     ]
