@@ -24,6 +24,11 @@ class Bench:
     folder: Path
     quick: bool
 
+    @property
+    def share(self) -> float:
+        """How much of the paper's size the invented corpus has."""
+        return 0.1 if self.quick else 1
+
 
 @dataclass(frozen=True)
 class Row:
@@ -43,7 +48,9 @@ class Timing:
     stdout: str
 
 
-def timed_release(bench: Bench, *command: object, env: Mapping[str, str] = {}) -> Timing:
+def timed_release(
+    bench: Bench, *command: object, env: Mapping[str, str] = {}, stdin: str = ""
+) -> Timing:
     """Run `corpus` or `profile` as the first release had it. It needs a database of its own."""
     folder = bench.folder / "release"
     if not folder.exists():
@@ -57,10 +64,12 @@ def timed_release(bench: Bench, *command: object, env: Mapping[str, str] = {}) -
     program, *arguments = command
     package = "corpus" if program == "corpus" else "author_profiling"
     start = f"from {package}.commands import main; main()"
-    return timed("python", "-Pc", start, *arguments, env={**env, "PYTHONPATH": str(folder)})
+    return timed(
+        "python", "-Pc", start, *arguments, env={**env, "PYTHONPATH": str(folder)}, stdin=stdin
+    )
 
 
-def timed(*command: object, env: Mapping[str, str] = {}) -> Timing:
+def timed(*command: object, env: Mapping[str, str] = {}, stdin: str = "") -> Timing:
     """Run one of this environment's programs (`corpus`, `scrapy`, `python`) as a user would."""
     program, *arguments = map(str, command)
     stopwatch = sys.executable, "-IS", CHECKOUT / "benchmarks" / "stopwatch.py"
@@ -69,7 +78,7 @@ def timed(*command: object, env: Mapping[str, str] = {}) -> Timing:
             [*stopwatch, report.name, Path(sys.executable).with_name(program), *arguments],
             cwd=CHECKOUT,
             env={**os.environ, **env},
-            stdin=subprocess.DEVNULL,
+            input=stdin,
             capture_output=True,
             text=True,
             check=False,

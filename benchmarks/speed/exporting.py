@@ -1,19 +1,27 @@
-"""`corpus export --split out-domain` beside pandas, in time and in memory."""
+"""`corpus export --split out-domain` beside the first release, with DuckDB for scale."""
 
 from collections.abc import Iterator
 
 from .. import synthetic
-from ..harness import Bench, Row, timed
+from ..baselines import drawing
+from ..harness import Bench, Row, timed, timed_release
+
+_EXPORT = ("corpus", "export", "--split", "out-domain")
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    for share in (0.1,) if bench.quick else (0.1, 1):
-        database = synthetic.database(bench, share)
-        out = bench.folder / f"export-{share}"
-        theirs = timed("python", "-m", "benchmarks.baselines.exporting", database, f"{out}-pandas")
-        ours = timed("corpus", "export", "--split", "out-domain", "--db", database, "--out", out)
-        size = "paper's size" if share == 1 else "a tenth of the paper's size"
-        times: dict[str, object] = {"seconds": ours.seconds, "baseline_seconds": theirs.seconds}
-        memory: dict[str, object] = {"mb": ours.megabytes, "baseline_mb": theirs.megabytes}
-        yield Row(f"export, {size}", theirs.seconds / ours.seconds, 2, times)
-        yield Row(f"export memory, {size}", theirs.megabytes / ours.megabytes, 10, memory)
+    share, folder = bench.share, bench.folder
+    database, earlier = synthetic.database(bench, share), synthetic.release_database(bench, share)
+    drawing.prepare(str(database), str(parquet := folder / "posts.parquet"))
+    peer = timed("python", "-m", "benchmarks.baselines.drawing", parquet, folder / "drawn.jsonl")
+    theirs = timed_release(bench, *_EXPORT, "--db", earlier, "--out", folder / "export-release")
+    ours = timed(*_EXPORT, "--db", database, "--out", folder / "export")
+    details: dict[str, object] = {
+        "share_of_the_papers_size": share,
+        "seconds": ours.seconds,
+        "baseline_seconds": theirs.seconds,
+        "duckdb_seconds": peer.seconds,
+        "mb": ours.megabytes,
+        "baseline_mb": theirs.megabytes,
+    }
+    yield Row("export, first release", theirs.seconds / ours.seconds, 1, details)

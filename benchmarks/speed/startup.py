@@ -1,4 +1,4 @@
-"""`--help` beside the bare import of click."""
+"""Start-up, which is all that a small input measures: `--help` beside the import of click."""
 
 from collections.abc import Iterator
 
@@ -7,10 +7,9 @@ from ..harness import Bench, Row, timed
 
 def run(bench: Bench) -> Iterator[Row]:
     floor = _best_seconds("python", "-c", "import click")
-    for program in ("corpus", "profile"):
-        seconds = _best_seconds(program, "--help")
-        details: dict[str, object] = {"seconds": seconds, "baseline_seconds": floor}
-        yield Row(f"{program} --help", floor / seconds, 1 / 3, details)
+    seconds = {program: _best_seconds(program, "--help") for program in ("corpus", "profile")}
+    details = {f"{program}_seconds": value for program, value in seconds.items()}
+    yield Row("start-up", floor / max(seconds.values()), 1 / 3, {**details, "click_seconds": floor})
 
 
 def _best_seconds(*command: str) -> float:
