@@ -10,11 +10,14 @@ from wordfreq import top_n_list
 
 from corpus.commands import main
 from corpus.importing import import_files
+from corpus.masking import Masker
 
 
 @cache
 def _vocabulary(lang):
     words = [word for word in top_n_list(lang, 3000, "small") if word.isalpha()]
+    masker = Masker()
+    words = [word for word in words if word in masker.mask(f"sotto {word} sopra")]  # no names
     return words, [1 / (rank + 15) for rank in range(len(words))]
 
 

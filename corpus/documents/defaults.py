@@ -1,4 +1,4 @@
-"""The sources and task that a selection comes to on a database."""
+"""The task that a selection comes to on a database."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -12,14 +12,6 @@ from ..errors import CorpusError
 from ..selection import Selection
 from ..tasks import TASKS, Task, task_named
 from .labels import is_per_post, label_names
-
-
-def resolve(db: Database, selection: Selection) -> Selection:
-    """`selection` with its sources named, and its task too if they have any labels."""
-    with db.read() as connection:
-        sources = choose_sources(connection, selection.sources)
-        task = choose_task(connection, sources.values(), selection.task)
-    return replace(selection, sources=tuple(sources), task=task.name if task else None)
 
 
 def task_of(db: Database, selection: Selection) -> Task | None:

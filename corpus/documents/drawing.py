@@ -11,32 +11,26 @@ from .duplicates import Flags, Numbers
 from .scope import Candidates, Mode, Scope
 from .spool import PostSpool
 
-# A little more than the average length suggests, so that few authors need a second round.
-_SPARE = 1.1
-
 
 def draw(
     connection: Connection, candidates: Sequence[Candidates], scope: Scope, spool: PostSpool
 ) -> list[list[Numbers]]:
     """Fill `spool`. For each of `candidates`, give the numbers of each document's posts in it."""
     drawn = np.zeros(len(candidates), np.int64)
-    available = np.array([len(c.post_ids) for c in candidates], np.int64)
-    mean_words = np.maximum([c.words for c in candidates] / available, 1)
     goal = np.array([c.documents * c.document_words or np.inf for c in candidates]) + 1
     author_ids = np.array([c.author.id for c in candidates], np.int32)
     tested = np.array([c.tested for c in candidates], bool)
     origins = np.zeros(0, np.int32)  # for each post in the spool, its place in `candidates`
-    missing, usable, spare = goal, np.zeros(0, bool), _SPARE
-    while (wanted := np.minimum(np.ceil(missing / mean_words * spare), available - drawn)).any():
-        counts = wanted.astype(np.int64)
+    missing, usable, spare = goal, np.zeros(0, bool), 1
+    while (counts := np.fromiter(map(_posts_for, candidates, drawn, missing * spare), int)).any():
         post_ids = _post_ids(candidates, drawn, drawn + counts)
         spool.add(connection, track(post_ids, "Posts read", int(counts.sum())))
         origins = np.append(origins, np.arange(len(candidates), dtype=np.int32).repeat(counts))
-        drawn, spare = drawn + counts, spare * 2
         usable = _usable(spool, scope, author_ids[origins], tested[origins])
         usable &= np.array(spool.is_empty) == 0
         held = np.bincount(origins, np.array(spool.words) * usable, len(candidates))
-        missing = np.maximum(goal - held, 0)
+        # Whoever lost a post to duplicates may lose the next, so each round draws more to spare.
+        drawn, missing, spare = drawn + counts, np.maximum(goal - held, 0), spare * 4
     numbers = np.flatnonzero(usable)
     ends = np.cumsum(np.bincount(origins[numbers], minlength=len(candidates)))
     by_origin = np.split(numbers[np.argsort(origins[numbers], kind="stable")], ends)[:-1]
@@ -45,6 +39,14 @@ def draw(
         list(_cut(own, words[own], c, scope.min_words))
         for c, own in zip(candidates, by_origin, strict=True)
     ]
+
+
+def _posts_for(candidates: Candidates, drawn: int, words: float) -> int:
+    """How many more posts hold that many words, as far as there are any."""
+    if not words:
+        return 0
+    totals = candidates.lengths[drawn:].cumsum()
+    return min(int(totals.searchsorted(words)) + 1, len(totals))
 
 
 def _post_ids(candidates: Sequence[Candidates], starts: Numbers, stops: Numbers) -> Iterator[int]:

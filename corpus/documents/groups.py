@@ -36,6 +36,7 @@ class PostGroup(NamedTuple):
     lang: str
     words: int
     sort_keys: NDArray[np.int64]  # each post's `shuffle_key`, with its id in the low bits
+    lengths: NDArray[np.int32]  # each post's words
 
 
 def read_groups(
@@ -51,23 +52,25 @@ def read_groups(
     topics = {row.id: row.topic for row in connection.execute(select(forums.c.id, forums.c.topic))}
     sort_key = shuffle_key(Random(seed)) * cast(2**ID_BITS, BigInteger) + posts.c.id
     shared = posts.c["author_id", "forum_id", "age_min", "age_max", "lang"]
+    each_post = cast(sort_key, Text) + "," + cast(posts.c.words, Text)
     query: Any = (
-        select(*shared, func.sum(posts.c.words), func.aggregate_strings(cast(sort_key, Text), ","))
+        select(*shared, func.sum(posts.c.words), func.aggregate_strings(each_post, ","))
         .where(posts.c.author_id.in_(select(authors.c.id).where(present)), POST_IS_SHOWN)
         .group_by(*shared)
     )
     groups = defaultdict(list)
-    for author_id, forum, low, high, lang, words, sort_keys in connection.execute(
+    for author_id, forum, low, high, lang, words, listed in connection.execute(
         query.execution_options(yield_per=2000)
     ):
-        author = by_id[author_id]
+        author, numbers = by_id[author_id], np.fromstring(listed, np.int64, sep=",")
         groups[author].append(
             PostGroup(
                 topics.get(forum),
                 age_range(low, high),
                 lang or author.lang or UNDETERMINED,
                 words,
-                np.fromstring(sort_keys, np.int64, sep=","),
+                numbers[::2].copy(),
+                numbers[1::2].astype(np.int32),
             )
         )
     return groups

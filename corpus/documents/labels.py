@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import groupby
 from operator import attrgetter
 
@@ -10,7 +10,8 @@ from sqlalchemy import Connection, func, select
 
 from ..database.schema import authors, labels
 from ..database.sources import IMPORTED, UNNAMED
-from ..tasks import task_named
+from ..errors import CorpusError
+from ..tasks import Task, task_named
 
 
 def label_names(connection: Connection, source_ids: Collection[int]) -> list[str]:
@@ -37,6 +38,19 @@ def is_per_post(connection: Connection, source_ids: Collection[int], name: str) 
     return task_named(name).unit == "post" or any(
         connection.scalar(query.limit(1)) for query in (about_posts, differing)
     )
+
+
+def refuse_mixed_units(connection: Connection, sources: Mapping[str, int], task: Task) -> None:
+    """One source's labels on posts cannot be read as labels on authors, as another's are."""
+    if task.read or task.unit == "post" or len(sources) == 1:
+        return
+    for name, source_id in sources.items():
+        held = task.name in label_names(connection, [source_id])
+        if held and is_per_post(connection, [source_id], task.name):
+            raise CorpusError(
+                f"In {name!r}, {task.name} is a label on posts, and in another source on authors. "
+                "Sources that are used together need labels of one kind. Leave one out."
+            )
 
 
 class StoredLabels:

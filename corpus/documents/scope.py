@@ -19,7 +19,7 @@ from ..tasks import AGE, Facts
 from ..text.language import UNDETERMINED, main_language
 from .defaults import choose_task
 from .groups import ID_BITS, PostGroup, StoredAuthor, main_group, read_groups
-from .labels import StoredLabels
+from .labels import StoredLabels, refuse_mixed_units
 
 
 class Mode(Enum):
@@ -39,7 +39,7 @@ class Candidates:
     label: str | None
     topic: str | None
     post_ids: NDArray[np.uint32]
-    words: int
+    lengths: NDArray[np.int32]  # their words
     rank: int  # orders authors by seed, not by when they were stored
     document_words: int  # 0 for no limit
     documents: int
@@ -65,6 +65,8 @@ class Scope:
             )
         self.sources = choose_sources(connection, selection.sources)
         self.task = task = choose_task(connection, self.sources.values(), selection.task)
+        if task and mode is not Mode.WHOLE:
+            refuse_mixed_units(connection, self.sources, task)
         if mode in (Mode.SPLIT, Mode.GIVEN_SIDES):
             refuse_same_authors(connection, self.sources, task)
         self.labels = StoredLabels(connection, self.sources.values())
@@ -143,18 +145,17 @@ class Scope:
         shares = _share(words, train_words // size, size, self.min_words) if train_words else None
         found = []
         for key, documents in (shares or {main: 1}).items():
-            sort_keys = np.sort(np.concatenate([group.sort_keys for group in labelled[key]]))
-            post_ids = self._with_labels(sort_keys.astype(np.uint32))  # the low bits
+            sort_keys = np.concatenate([group.sort_keys for group in labelled[key]])
+            lengths = np.concatenate([group.lengths for group in labelled[key]])
+            post_ids = sort_keys.astype(np.uint32)  # the low bits
+            order = sort_keys.argsort()
+            if self.task and self.per_post:
+                given = self.labels.of_post[self.task.name]
+                order = order[[post in given for post in post_ids[order].tolist()]]
             rank = int((sort_keys >> ID_BITS).sum()) % 2**31
-            details = words[key], rank, size, documents, key != main, tested
-            found.append(Candidates(author, *key, post_ids, *details))
+            details = rank, size, documents, key != main, tested
+            found.append(Candidates(author, *key, post_ids[order], lengths[order], *details))
         return found if len(found[0].post_ids) else "no_label"
-
-    def _with_labels(self, post_ids: NDArray[np.uint32]) -> NDArray[np.uint32]:
-        if not (self.task and self.per_post):
-            return post_ids
-        given = self.labels.of_post[self.task.name]
-        return post_ids[[post in given for post in post_ids.tolist()]]
 
     def _check_limits(self) -> None:
         if 0 < self.max_words < self.min_words:

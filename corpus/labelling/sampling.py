@@ -15,7 +15,7 @@ from ..database.schema import POST_IS_SHOWN, authors, labels, posts, predictions
 from ..database.sources import choose_sources
 from ..documents.shuffling import shuffle_key
 from ..errors import CorpusError
-from ..forgetting.releases import record_release
+from ..forgetting.releases import begin_release, record_release
 from ..ingest.author_language import POST_LANGUAGE
 from ..masking import Masker
 from ..output.spreadsheets import write_sheet
@@ -62,6 +62,7 @@ def sample_sheet(
     if min(measure, train or 0) < 0:
         raise CorpusError("measure and train count posts, so neither can be under 0.")
     task, random = label_name(task), Random(seed)
+    begin_release(db, path)
     masker = Masker(db)
     with staged(path, overwrite=overwrite) as draft:
         with db.read() as connection:

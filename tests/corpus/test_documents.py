@@ -5,7 +5,7 @@ from sqlalchemy import update
 
 from corpus.database import Database
 from corpus.database.schema import authors
-from corpus.documents import load_documents, load_train_test, whole_corpus
+from corpus.documents import DocumentSet, Mode, load_documents, whole_corpus
 from corpus.documents.duplicates import Signatures
 from corpus.errors import CorpusError
 from corpus.selection import Selection
@@ -96,7 +96,10 @@ def test_a_test_set_stays_whole_and_training_loses_its_text(db, tmp_path):
     test = writes("1", 50) + writes("2", 1, 3) + writes("3", 1, lang="en")
     load(db, tmp_path, test + test[:1], "test")
     load(db, tmp_path, writes("1", 40, gender="F") + test[:1], "train")
-    train_side, test_side = load_train_test(db, Selection(), ["train"], ["test"])
+    with DocumentSet(db, Selection(sources=("train", "test")), Mode.GIVEN_SIDES, ["test"]) as drawn:
+        train_side, test_side = (
+            [d for d in drawn.documents() if d.source == name] for name in ("train", "test")
+        )
     assert [len(d.posts) for d in train_side] == [40]
     assert sorted(len(d.posts) for d in test_side) == [1, 1, 51]
 

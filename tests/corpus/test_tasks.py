@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import insert, select
 
 from corpus.database.schema import missing_posts, posts
-from corpus.documents import count_authors, load_documents, load_train_test, task_of, whole_corpus
+from corpus.documents import DocumentSet, Mode, count_authors, load_documents, task_of, whole_corpus
 from corpus.errors import CorpusError
 from corpus.exporting import Shape, export
 from corpus.labelling import apply_sheets, sample_sheet
@@ -137,8 +137,9 @@ def test_a_word_limit_that_is_given_applies_to_published_sets_too(db, tmp_path):
     load(db, tmp_path, people(6), "a")
     load(db, tmp_path, people(6, prefix="v"), "b")
     for limit, posts_each in ((None, 6), (50, 2)):
-        sides = load_train_test(db, Selection(max_words=limit), ["a"], ["b"])
-        assert {len(document.posts) for side in sides for document in side} == {posts_each}
+        selection = Selection(sources=("a", "b"), max_words=limit)
+        with DocumentSet(db, selection, Mode.GIVEN_SIDES, ["b"]) as drawn:
+            assert [len(document.posts) for document in drawn.documents()] == [posts_each] * 12
 
 
 def test_a_post_no_longer_shown_or_emptied_by_masking_is_in_no_document(any_db, tmp_path):
