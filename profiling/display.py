@@ -25,13 +25,18 @@ def describe(card: Card) -> str:
         f"{name} {scores[name]:.3f} [{low:.3f}, {high:.3f}]"
         for name, (low, high) in scores["intervals"].items()
     )
-    return (
-        f"{heading(card)}\n"
-        f"Trained on {data['documents']} documents from {', '.join(data['sources'])}"
-        f"{', with stated ages kept' if card.keep_stated_ages else ''}.\n"
-        f"On {scores['n_test']} held-out documents from {', '.join(data['tested_on'])}: "
-        f"{figures}."
-    )
+    authors = f" by {data['authors']:,} authors" if data["authors"] != data["documents"] else ""
+    budget = f", up to {words:,} words of each" if (words := data.get("train_words")) else ""
+    lines = [
+        heading(card),
+        f"Trained on {data['documents']:,} documents{authors} from {', '.join(data['sources'])}"
+        f"{budget}{', with stated ages kept' if card.keep_stated_ages else ''}.",
+        f"On {scores['n_test']:,} held-out documents from {', '.join(data['tested_on'])}: "
+        f"{figures}.",
+    ]
+    if card.recalibrated:
+        lines.append("Its labels were set by those answers, as with `profile eval --recalibrate`.")
+    return "\n".join(lines)
 
 
 def heading(card: Card) -> str:
@@ -45,9 +50,9 @@ def markers_tables(card: Card, top: int) -> list[Table]:
         Table(
             f"Marks of {name}",
             ["feature", "view", "weight"],
-            [[repr(m["feature"]), m["view"], m["weight"]] for m in card.markers[name][:top]],
+            [[repr(m["feature"]), m["view"], m["weight"]] for m in markers[:top]],
         )
-        for name in card.classes
+        for name, markers in card.markers.items()
     ]
 
 

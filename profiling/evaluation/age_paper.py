@@ -55,7 +55,7 @@ def replicate(
         # Out of domain one model is trained, and each topic's row is a part of its answers.
         trained = [*inside.values(), *([outside[TOGETHER]] if outside else [])]
         if trained:
-            check_models(models.values(), trained)
+            check_models(models.values(), trained, encoder)
         answers = answer_all(trained, models, design, encoder, probabilities)
         for topics, experiment in (*inside.items(), *outside.items()):
             whole = answers.get(experiment) or answers[outside[TOGETHER]]

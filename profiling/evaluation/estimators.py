@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from corpus.errors import CorpusError
 
-from ..models import model_class
 from .answers import Floats, Reply
 
 Model: TypeAlias = Any  # one of our names, or an estimator
@@ -19,7 +18,7 @@ _HOW = 'Give names, or estimators by name: models={"mine": pipeline, "stack": "s
 
 
 def by_name(models: Models) -> dict[str, Model]:
-    """Each model under the name that its results will bear. Nothing is trained yet."""
+    """Each model under the name that its results will bear."""
     if isinstance(models, str) or hasattr(models, "fit"):
         raise CorpusError(f"models takes several models. {_HOW}")
     named: dict[str, Model] = {}
@@ -28,11 +27,8 @@ def by_name(models: Models) -> dict[str, Model]:
             raise CorpusError(f"A model of type {type(entry).__name__} has no name. {_HOW}")
         named |= {entry: entry} if isinstance(entry, str) else entry
     for name, model in named.items():
-        if isinstance(model, str):
-            model_class(model)
-        elif isinstance(model, type) or not all(
-            hasattr(model, method) for method in ("fit", "predict", "get_params")
-        ):
+        has_methods = all(hasattr(model, method) for method in ("fit", "predict", "get_params"))
+        if isinstance(model, type) or not (has_methods or isinstance(model, str)):
             raise CorpusError(
                 f"The model {name!r} is no scikit-learn estimator. Give an object with fit, "
                 "predict and get_params, such as make_pipeline(TfidfVectorizer(), LinearSVC())."

@@ -16,6 +16,7 @@ from corpus.compute.parallel import spread
 from ..features.batch import Batch
 from ..models import make_model
 from ..models.calibration import fit_calibration, inner_folds
+from ..models.estimator import Estimator
 from .answers import Answers, Indexes, Reply
 from .estimators import Model, ask_estimator, class_reply, seeded
 from .experiment import Experiment
@@ -54,19 +55,13 @@ def run_together(
     first = experiments[0]
     folds = [fold for experiment in experiments for fold in _folds(experiment)]
     if isinstance(model, str):
-        description, threads = f"Folds of {model}", model not in ONE_AT_A_TIME and len(folds) > 1
         ours = make_model(model, first.task, first.seed, encoder)
-        ask = partial(
-            _ask_ours, ours.set_params(calibrate=probabilities), ours.prepare(first.batch)
-        )
-        with threadpool_limits(1 if threads else None, user_api="blas"):
-            replies = list(spread(ask, folds, description, processes=False, threads=threads))
+        replies = _run_ours(model, ours.set_params(calibrate=probabilities), first.batch, folds)
+    elif isinstance(model, Estimator):
+        ours = model.clone().set_params(calibrate=probabilities)
+        replies = _run_ours(type(model).__name__.lower(), ours, first.batch, folds)
     else:
-        # Not in threads: most vectorizers hold the GIL, and LIBLINEAR has one random generator.
-        words = np.array([document.words for document in first.documents])
-        large = sum(words[fold.train].sum() for fold in folds) > _WORDS_WORTH_PROCESSES
-        ask = partial(_ask_theirs, seeded(model, first.seed), [d.text for d in first.documents])
-        replies = list(spread(ask, folds, "Folds", processes=large))
+        replies = _run_theirs(seeded(model, first.seed), first.batch, folds)
     unread = iter(replies)
     return [e.answers(list(islice(unread, len(e.folds)))) for e in experiments]
 
@@ -90,6 +85,21 @@ def _folds(experiment: Experiment) -> list[_Fold]:
         _Fold(np.asarray(fold.train), truth[fold.train], np.asarray(fold.test), classes)
         for fold in experiment.folds
     ]
+
+
+def _run_ours(name: str, model: Model, batch: Batch, folds: Sequence[_Fold]) -> list[Reply]:
+    ask = partial(_ask_ours, model, model.prepare(batch))
+    threads = name not in ONE_AT_A_TIME and len(folds) > 1
+    with threadpool_limits(1 if threads else None, user_api="blas"):
+        return list(spread(ask, folds, f"Folds of {name}", processes=False, threads=threads))
+
+
+def _run_theirs(estimator: Model, batch: Batch, folds: Sequence[_Fold]) -> list[Reply]:
+    """Not in threads: most vectorizers hold the GIL, and LIBLINEAR has one random generator."""
+    words = np.array([document.words for document in batch])
+    large = sum(words[fold.train].sum() for fold in folds) > _WORDS_WORTH_PROCESSES
+    ask = partial(_ask_theirs, estimator, [document.text for document in batch])
+    return list(spread(ask, folds, "Folds", processes=large))
 
 
 def _ask_ours(model: Model, batch: Batch, fold: _Fold) -> Reply:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
+
 from corpus.selection import Selection
 from corpus.tasks import AGE, TOPIC, Task
 
 from .design import Design
-from .results import Result, by_experiment
+from .results import BASELINES, Result, by_experiment
 
 _FEW_AUTHORS = 30
 
@@ -61,6 +63,9 @@ def on_data(results: Sequence[Result]) -> Iterator[str]:
                 f"Some {experiment.split} scores rest on fewer than {_FEW_AUTHORS} authors: "
                 "even their intervals are rough."
             )
+        for result in group:
+            if "auc" in result.scores and result.model not in BASELINES and _is_one_hot(result):
+                yield f"{result.model} gives labels and no scores, so its AUC is its mean recall."
         always = first.test_majority
         if always and all(always["accuracy"] > result.scores["accuracy"] for result in group):
             yield (
@@ -72,3 +77,7 @@ def on_data(results: Sequence[Result]) -> Iterator[str]:
             if untrained:
                 names = ", ".join(experiment.classes[code] for code in sorted(untrained))
                 yield f"Training had no author of {names} ({fold.name}): those count as errors."
+
+
+def _is_one_hot(result: Result) -> bool:
+    return bool(np.isin(result.answers.scores, (0, 1)).all())

@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from corpus.ages import age_classes, class_of
+from corpus.ages import AgeRange, age_classes, class_of
 from corpus.errors import CorpusError
 from corpus.exporting.manifest import Manifest, checksum
 from corpus.exporting.writers import FORMATS
 from corpus.readers import read_records
 from corpus.selection import Document
 from corpus.splits.outline import rebuild
-from corpus.tasks import Facts, Task, task_named
+from corpus.tasks import EXACT_AGE, Facts, Task, task_named
 from corpus.text import count_words
 
 _TOKENS_ONLY = ("conllu", "vertical")
@@ -46,6 +46,8 @@ def read_side(folder: Path, manifest: Manifest, side: str, task: Task) -> list[D
             "publisher for a new export."
         )
     if task.name == manifest.options["task"]:
+        if task is EXACT_AGE:
+            return [replace(d, age=AgeRange.parse(str(d.label))) for d in documents]
         return documents
     relabelled = (
         replace(d, label=task.label(Facts(None, d.age_class, d.gender, d.topic, {})))

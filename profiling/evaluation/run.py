@@ -7,13 +7,14 @@ from importlib.metadata import version
 from typing import Any
 
 from corpus.database import Database
+from corpus.errors import CorpusError
 from corpus.selection import Selection
 from corpus.tasks import Task
 from corpus.text.parsing import require_model
 
 from ..features.language import main_language
-from ..models import make_model
-from ..models.recipes import approach_for
+from ..models import model_class
+from ..models.recipes import NO_ENCODER, approach_for
 from . import notes
 from .answers import Answers
 from .curves import Variant, variants
@@ -29,6 +30,7 @@ from .results import BASELINES, TEXTLESS, Part, Result, parts, summarise
 
 PARSING_MODELS = ("lexicon", "syntax", "all")
 
+_ENCODING_MODELS = ("stack", "style-knn", "style-vote", "finetune")
 _UNKNOWN = "unknown"
 
 
@@ -55,7 +57,7 @@ def evaluate(
     dataset = load(db, selection, design)
     experiments, said = experiments_on(dataset, design)
     named = named or by_name(approach_for(dataset.task).models)
-    check_models(named.values(), experiments)
+    check_models(named.values(), experiments, encoder)
     by = dict.fromkeys([*design.by, *([AGE_BAND] if experiments[0].is_numeric else [])])
     groups = {(e, field): _groups(e, field) for e in experiments for field in by}
     curves = {(e, curve): variants(e, curve) for e in experiments for curve in design.curve}
@@ -78,12 +80,17 @@ def evaluate(
     return conclude(results, dataset, design, encoder, said)
 
 
-def check_models(models: Iterable[Model], experiments: Sequence[Experiment]) -> None:
-    """Refuse an unknown model or a missing parser before any model is trained."""
-    for name in (model for model in models if isinstance(model, str)):
-        make_model(name, experiments[0].task)
+def check_models(
+    models: Iterable[Model], experiments: Sequence[Experiment], encoder: str | None = None
+) -> None:
+    """Refuse an unknown model, a missing parser or an idle encoder before any model is trained."""
+    names = [model for model in models if isinstance(model, str)]
+    for name in names:
+        model_class(name, experiments[0].task)
         if name in PARSING_MODELS:
             require_model(main_language(experiments[0].documents))
+    if encoder not in (None, NO_ENCODER) and not set(names) & set(_ENCODING_MODELS):
+        raise CorpusError(f"--encoder is for {', '.join(_ENCODING_MODELS)}. Leave it out.")
 
 
 def answer_all(
@@ -98,12 +105,14 @@ def answer_all(
     for experiment in dict.fromkeys(experiments):
         on_batch[experiment.batch].append(experiment)
     found: dict[Experiment, dict[str, Answers]] = defaultdict(dict)
-    for some in on_batch.values():
+    for batch, some in on_batch.items():
         for name, model in models.items():
             replies = run_together(some, model, encoder, probabilities=probabilities)
             for experiment, answers in zip(some, replies, strict=True):
                 decided = recalibrated(answers, experiment.seed) if design.recalibrate else answers
                 found[experiment][name] = decided
+            if model not in PARSING_MODELS:  # These share theirs.
+                batch.forget()
     return found
 
 

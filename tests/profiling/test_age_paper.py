@@ -4,12 +4,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from author_profiling.evaluation import Design
+from author_profiling.evaluation import Design, evaluate_paper
 from author_profiling.evaluation.age_paper import choose_topics
 from author_profiling.features import linguistic
 from author_profiling.models import make_model
 from corpus.errors import CorpusError
-from corpus.selection import Document
+from corpus.selection import Document, Selection
 from corpus.text import parsing
 from tests.conftest import unavailable
 
@@ -78,6 +78,25 @@ def test_paper_gives_both_tables_and_both_figures(italian, db, tmp_path):
     assert [np.sum([row[1:] for row in t["rows"]]) for t in (first, second)] == [6, 27]
     assert any("only 20-29, 40-49, 60-69" in note for note in found["notes"])
     assert any("were kept" in note for note in found["notes"])
+
+
+def test_further_documents_keep_the_papers_sides_apart(db, tmp_path, monkeypatch):
+    monkeypatch.setattr("author_profiling.evaluation.age_paper.PARSING_MODELS", ())
+    rows = aged_rows(36, topics=("cars", "pets"), posts=6)
+    other = {"cars": "pets", "pets": "cars"}
+    add(
+        db,
+        tmp_path,
+        [r | {"topic": other[r["topic"]]} if n % 3 == 0 else r for n, r in enumerate(rows)],
+    )
+    selection = Selection(min_words=30, max_words=60, train_words=180)
+    for result in evaluate_paper(db, selection).results:
+        (fold,), documents = result.experiment.folds, result.experiment.documents
+        assert result.n_train > result.n_train_authors
+        assert not any(documents[row].extra for row in fold.test)
+        assert not {documents[r].author for r in fold.train} & {
+            documents[r].author for r in fold.test
+        }
 
 
 def test_paper_on_a_corpus_without_topics_gives_what_it_can(italian, db, tmp_path):

@@ -74,7 +74,7 @@ def test_any_estimator_runs_beside_ours_on_the_same_folds(forum):
     assert shares.answers.probabilities.sum(axis=1) == pytest.approx(1)
     assert ours.answers.scores == pytest.approx(named.answers.scores, abs=1e-3)
     assert labels.versus_baseline["accuracy"]["p_value"] < 0.01
-    assert "labels" in str(found)
+    assert "labels gives labels and no scores" in str(found)
 
 
 def test_each_fold_gets_a_fresh_copy_that_never_saw_its_test_side(forum):

@@ -142,6 +142,25 @@ def test_further_documents_only_train_and_authors_are_what_is_counted(forum):
     assert f"40 authors ({result.n_train} texts)" in str(found)
 
 
+def test_exact_age_has_errors_coverage_paired_tests_and_age_bands(forum, tmp_path):
+    command = ("eval", "--db", forum, "--task", "exact-age", "--folds", 3)
+    median, _, stack = profile_json(*command, "--out", tmp_path / "run")["results"]
+    assert median["mae"] == pytest.approx(40 / 3, abs=1) and median["pearson"] == 0
+    assert stack["intervals"]["mae"][1] < 5 and stack["pearson"] > 0.9
+    assert stack["versus_baseline"]["mae"]["p_value"] < 0.001
+    bands = [(band["age"], band["n_test"], band["mae"]) for band in median["by"]["age"]]
+    assert bands == [
+        ("20-29", 20, pytest.approx(20)),
+        ("40-49", 20, pytest.approx(0)),
+        ("60-69", 20, pytest.approx(20)),
+    ]
+    with (tmp_path / "run" / "predictions.csv").open(encoding="utf-8-sig") as file:
+        rows = [row for row in csv.DictReader(file) if row["model"] == "stack"]
+    inside = [float(row["low"]) <= int(row["truth"]) <= float(row["high"]) for row in rows]
+    assert sum(inside) / 60 == pytest.approx(stack["coverage"], abs=0.05)
+    assert (tmp_path / "run" / "errors-exact-age-cv-stack.pdf").exists()
+
+
 def test_balance_leaves_the_topic_nothing_to_tell(skewed):
     command = ("eval", "--db", skewed, "--folds", 5, "--model", "topic-only")
     assert profile_json(*command)["results"][0]["accuracy"] > 0.8
@@ -221,6 +240,8 @@ def test_each_option_saves_a_table_and_a_figure_and_errors_can_be_studied(skewed
         ("--task exact-age --balance topic", "has none"),
         ("--task exact-age --recalibrate", "has none"),
         ("--paper --curve words", "Leave out --curve"),
+        ("--model majority --encoder some/encoder", "--encoder is for stack"),
+        ("--task exact-age --model ngram-svm", "median"),
         ("--overwrite", "needs --out"),
     ],
 )
