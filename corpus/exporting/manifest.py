@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import MISSING, dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 from sqlalchemy import select
 
@@ -59,16 +59,24 @@ class Manifest:
         path = path / MANIFEST if path.is_dir() else path
         try:
             with open_text(path) as file:
-                fields = json.load(file)
-            known = {name: fields[name] for name in cls.__annotations__ if name in fields}
-            if not all(isinstance(known[name], dict) for name in ("counts", "checksums", "sides")):
-                raise TypeError
-            return cls(**known)
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+                return cls._from_json(json.load(file))
+        except (FileNotFoundError, ValueError) as error:
+            problem = "no such file" if isinstance(error, FileNotFoundError) else error
             raise CorpusError(
-                f"{path} is missing or is not a whole manifest. Name a folder that `corpus export` "
+                f"{path} is not a whole manifest ({problem}). Name a folder that `corpus export` "
                 f"wrote, or its {MANIFEST}."
             ) from None
+
+    @classmethod
+    def _from_json(cls, given: object) -> "Manifest":
+        values = given if isinstance(given, dict) else {}
+        for entry in fields(cls):
+            is_required = entry.default is MISSING and entry.default_factory is MISSING
+            if is_required and entry.name not in values:
+                raise ValueError(f"it has no {entry.name!r}")
+            if get_origin(entry.type) is dict and not isinstance(values.get(entry.name, {}), dict):
+                raise ValueError(f"its {entry.name!r} is not an object")
+        return cls(**{name: values[name] for name in cls.__annotations__ if name in values})
 
 
 def fingerprint(db: Database) -> str:

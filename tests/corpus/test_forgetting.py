@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from random import Random
 
 import pytest
 from sqlalchemy import create_engine, insert, make_url, select, text, update
@@ -90,6 +91,19 @@ def test_the_cache_and_the_query_index_lose_them_too(study):
     assert cached_bytes().count(SECRET.encode()) >= 2
     forget(study, "zeta9", source="study")
     assert SECRET.encode() not in cached_bytes()
+
+
+@postgresql_only
+def test_the_files_of_the_statistics_lose_their_samples(any_db, tmp_path):
+    # Noise, so that the samples fill pages of their own and are not compressed.
+    noise = [Random(n).randbytes(200).hex() for n in range(60)]
+    load(any_db, tmp_path, [*OTHERS, *(THEIRS | {"text": post} for post in noise)])
+    with any_db.write() as connection:
+        connection.execute(text("ANALYZE posts"))
+    assert sum(stored_bytes(any_db).count(post.encode()) for post in noise[:3]) > 3
+    forget(any_db, "zeta9", source="study")
+    stored = stored_bytes(any_db)
+    assert [post for post in noise if post.encode() in stored] == []
 
 
 @postgresql_only

@@ -12,6 +12,7 @@ from corpus.errors import CorpusError
 from corpus.exporting import Manifest, Shape, export
 from corpus.readers.tagit import tagit_rows
 from corpus.selection import Selection
+from tests.corpus.test_first_release import RELEASE
 from tests.invented import corpus, load, people, prose, read_jsonl
 
 REGIONS = ("Valle d'Aosta", 'a|b <i>"c"</i> ![d](e)')
@@ -149,3 +150,17 @@ def test_an_option_that_cannot_apply_is_refused(db, tmp_path, selection, shape, 
     with pytest.raises(CorpusError, match=message):
         described(db, tmp_path, Selection(**selection), **shape)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:-20], "line"),
+        (lambda text: text.replace('"sides"', '"lati"'), "no 'sides'"),
+        (lambda text: json.dumps(json.loads(text) | {"counts": []}), "'counts' is not an object"),
+    ],
+)
+def test_a_damaged_manifest_is_refused_with_the_cause(tmp_path, damage, cause):
+    text = (RELEASE / "manifest.json").read_text(encoding="utf-8")
+    (tmp_path / "manifest.json").write_text(damage(text), encoding="utf-8")
+    assert cause in corpus("check", tmp_path).stderr
