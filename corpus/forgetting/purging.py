@@ -32,10 +32,12 @@ _FILES = text("""
     SELECT pg_relation_filenode(oid) AS file, age(relfrozenxid) > age(CAST(:since AS xid)) AS stale
     FROM pg_class WHERE oid = ANY(CAST(:tables AS regclass[]))
 """)
+# Integers are row ids and counts. Altering a key would also lock the table that it refers to.
 _SAMPLED_COLUMNS = text("""
     SELECT format('ALTER %I TYPE %s', attname, format_type(atttypid, atttypmod))
     FROM pg_attribute JOIN pg_stats USING (attname)
     WHERE attrelid = to_regclass(:table) AND schemaname = current_schema() AND tablename = :table
+        AND atttypid <> CAST('integer' AS regtype)
 """)
 
 

@@ -76,10 +76,15 @@ def test_another_programs_file_keeps_every_byte(tmp_path):
 @pytest.mark.parametrize(
     "command",
     [
+        "stats",
+        "report",
         "tag-topics",
         "export",
         "label sample",
         "forget a0123456789abcdef",
+        "keywords --by age",
+        "freq ciao --by age",
+        "concordance ciao",
     ],
 )
 def test_a_mistyped_database_is_not_created(command, tmp_path, monkeypatch):
