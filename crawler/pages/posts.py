@@ -64,15 +64,18 @@ class PagePost:
         return Thread(to_thread[0][1], text_of(title) or None, sections[-1] if sections else None)
 
     def _is_date(self, link: Element) -> bool:
-        text = " ".join(pieces_of(link))
-        marked = (found for found in self._layout.all("post_time", link) if found is not link)
-        if next(marked, None) is not None or is_timestamp(text):
+        """Whether the link shows the post's date, in any words or as `2 years ago`."""
+        if len(link) and any(part is not link for part in self._layout.all("post_time", link)):
             return True
-        if self.posted_at is None:
+        text, title = " ".join(pieces_of(link)), link.get("title", "")
+        if is_timestamp(text) or is_timestamp(title):
+            return True
+        if self.posted_at is None or str(self.posted_at.year) not in text:
             return False
-        stated = (parse_time(said, self.posted_at) for said in (text, link.get("title", "")))
-        shown, titled = (at and abs(at - self.posted_at).total_seconds() < 60 for at in stated)
-        return bool(shown or (titled and is_timestamp(link.get("title", ""))))
+        return parse_time(text, self.posted_at) in (
+            self.posted_at,
+            self.posted_at.replace(second=0),
+        )
 
 
 def read_posts(page: Page) -> list[PagePost]:
