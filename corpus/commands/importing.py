@@ -1,6 +1,7 @@
 """`corpus init` and `corpus import`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -38,31 +39,51 @@ def init() -> None:
     metavar="NAME[=HEADER]",
     help="Store a column as a label of your own, such as region=Regione.",
 )
+@click.option("--ignore", multiple=True, metavar="HEADER", help="Do not read this column.")
+@click.option(
+    "--authors",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A table with a row for each author: age, gender, birth date or labels.",
+)
+@click.option("--no-authors", is_flag=True, help="Each row is another person.")
+@click.option(
+    "--sheet", "sheets", multiple=True, metavar="NAME", help="A workbook's sheet of posts."
+)
+@click.option(
+    "--markup",
+    type=click.Choice(["none", "html", "bbcode", "markdown"]),
+    help="Remove it, with quotes, code and signatures.",
+)
 @click.option("--min-words", type=click.IntRange(0), default=0, help="Drop shorter posts.")
 @click.option("--min-age", type=click.IntRange(0), help="Drop posts by the younger, or of no age.")
 @click.option(
     "--dates",
-    type=click.Choice(["day-first", "month-first"]),
-    help="How to read 01/02/2020, where no other date in the file shows it.",
+    type=click.Choice(["day-first", "month-first", "year-first"]),
+    help="How to read 01/02/20, where no other date in its column shows it.",
 )
-@click.option("--no-quoting", is_flag=True, help="Quotation marks in the table are plain text.")
+@click.option(
+    "--quoting/--no-quoting",
+    "quoted",
+    default=None,
+    help="Whether quotation marks enclose cells, or are plain text.",
+)
 @click.option("--append", is_flag=True, help="Add more posts by authors whom the source holds.")
 @options.database
 @options.as_json
 def import_(
     paths: tuple[Path, ...],
-    source: str | None,
-    columns: dict[str, str],
     labels: tuple[str, ...],
     min_words: int,
     min_age: int | None,
-    dates: str | None,
-    no_quoting: bool,
     append: bool,
     location: str | None,
     as_json: bool,
+    **reading: Any,
 ) -> None:
-    """Import TAG-it, PAN (folder or zip), CSV, TSV, Excel, JSONL or Parquet.
+    """Import tables, JSON, text files, forum dumps or published corpora.
+
+    It reads CSV, TSV, Excel, JSON, Parquet, a folder of .txt files, Reddit dumps, forum-dl's
+    output, TAG-it, GxG, PAN and the Blog Authorship Corpus, also compressed or in a folder or zip.
 
     The fields are author, text, age, birth_date, date, gender, forum, topic and irony; only text
     is required. Importing twice changes nothing, and a failed import leaves nothing behind.
@@ -70,32 +91,20 @@ def import_(
     \b
     Example:
       corpus import posts.csv --source survey --column author=Id --column text=Message
+      corpus import posts.csv --authors members.csv --label region=Regione --markup bbcode
     """
     from ..database import Database
-    from ..importing import default_source, import_files
+    from ..importing import import_files
     from ..ingest import Rules
 
-    source = source or default_source(paths[0])
     rules = Rules(min_words=min_words, min_age=min_age, append=append)
+    headers = _label_headers(labels)
     with Database(location) as db:
-        tally = import_files(
-            db,
-            paths,
-            source=source,
-            columns=columns,
-            labels=_label_headers(labels),
-            rules=rules,
-            dates=dates,
-            quoted=not no_quoting,
-        )
+        summary = import_files(db, paths, labels=headers, rules=rules, **reading)
     if as_json:
-        echo_json(
-            {"source": source, "seen": tally.seen, "stored": tally.stored, "dropped": tally.dropped}
-        )
-        return
-    click.echo(f"Stored {tally.stored:,} of {tally.seen:,} posts as the source {source!r}.")
-    for reason, count in tally.dropped.most_common():
-        click.echo(f"  {reason}: {count:,}")
+        echo_json(summary.as_json())
+    else:
+        click.echo(str(summary))
 
 
 def _label_headers(pairs: tuple[str, ...]) -> dict[str, str]:

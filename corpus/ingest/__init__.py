@@ -1,23 +1,29 @@
 """The one way in, for crawled and imported posts alike."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from sqlalchemy import Connection, bindparam, insert, update
 
 from ..ages import OLDEST, AgeRange, age_on
+from ..compute.parallel import stream
 from ..database import batches
-from ..database.schema import drops, labels, posts
-from ..database.sources import IMPORTED
-from ..text import MAX_POST_CHARACTERS, clean, count_words, language, text_hash
+from ..database.schema import drops
+from ..text import MAX_POST_CHARACTERS, clean, count_words
+from ..text.measuring import measure
 from .author_language import refresh_author_languages
 from .crawled import Row, new_crawled
 from .identity import ImportedPosts
+from .storing import store
 
 ALREADY_STORED = "already_stored"
 
+# Posts dropped, by reason, age and gender.
+Funnel = Counter[tuple[str, AgeRange | None, str | None]]
+
+_POSTS_A_JOB = 1000
 _GROUP = ("source_id", "reason", "age_min", "age_max", "gender")
 _ADD_DROPS = (
     update(drops)
@@ -53,6 +59,7 @@ class Post:
     age: AgeRange | None = None  # else worked out from the birth date
     labels: Mapping[str, str] = field(default_factory=dict)
     origin: str = ""  # file and line, for a refusal
+    markup: str = "none"  # still in `text`
 
 
 @dataclass(frozen=True)
@@ -71,6 +78,7 @@ class Tally:
     stored: int = 0
     dropped: Counter[str] = field(default_factory=Counter)
     labels_added: int = 0  # to posts or authors that were stored before
+    quoted: set[str] = field(default_factory=set, repr=False)  # nicknames found in markup
     stored_posts: list[Row] = field(default_factory=list, repr=False)  # only if asked for
 
     @property
@@ -93,27 +101,16 @@ def ingest(
     """
     tally = Tally()
     imported = ImportedPosts(connection, append=rules.append)
-    funnel: Counter[tuple[str, AgeRange | None, str | None]] = Counter()
+    funnel: Funnel = Counter()
     with_short_posts: set[int] = set()
-    for batch in batches(iter(incoming)):
-        rows = []
-        for post in batch:
-            if isinstance(post.author, str):
-                funnel[post.author, None, None] += 1
-                continue
-            age = _age(post, post.author)
-            text = clean(post.text)
-            words = count_words(text)
-            if reason := _objection(age, text, words, rules):
-                funnel[reason, age, post.author.gender] += 1
-            else:
-                rows.append(_row(post, post.author, age, text, words))
+    for rows, quoted in _passing(incoming, rules, funnel):
         fresh = new_crawled(connection, [row for row in rows if row["position"] is None])
         fresh += imported.new_rows([row for row in rows if row["position"] is not None])
-        _store(connection, fresh)
+        store(connection, fresh)
         with_short_posts.update(row["author_id"] for row in fresh if row["lang"] is None)
         tally.stored += len(fresh)
         tally.stored_posts += fresh if return_posts else ()
+        tally.quoted |= quoted
         tally.dropped += Counter({ALREADY_STORED: len(rows) - len(fresh)})
     for (reason, age, gender), count in funnel.items():
         tally.dropped[reason] += count
@@ -128,7 +125,8 @@ def objection(post: Post, rules: Rules) -> str | None:
     if isinstance(post.author, str):
         return post.author
     text = clean(post.text)
-    return _objection(_age(post, post.author), text, count_words(text), rules)
+    age = _age(post, post.author)
+    return _age_objection(age, rules) or _text_objection(text, count_words(text), rules)
 
 
 def count_drops(
@@ -155,12 +153,13 @@ def _age(post: Post, author: Author) -> AgeRange | None:
     return AgeRange(years, years) if 0 <= years <= OLDEST else None
 
 
-def _objection(age: AgeRange | None, text: str, words: int, rules: Rules) -> str | None:
-    if rules.min_age is not None:
-        if age is None:
-            return "no_age"
-        if age.low < rules.min_age:
-            return "under_age"
+def _age_objection(age: AgeRange | None, rules: Rules) -> str | None:
+    if rules.min_age is None:
+        return None
+    return "no_age" if age is None else "under_age" if age.low < rules.min_age else None
+
+
+def _text_objection(text: str, words: int, rules: Rules) -> str | None:
     if words < rules.min_words:
         return "too_short"
     if len(text) > MAX_POST_CHARACTERS:
@@ -168,39 +167,54 @@ def _objection(age: AgeRange | None, text: str, words: int, rules: Rules) -> str
     return None if text else "empty"
 
 
-def _row(post: Post, author: Author, age: AgeRange | None, text: str, words: int) -> Row:
-    return {
-        "author_id": author.id,
-        "forum_id": post.forum_id,
-        "platform_id": post.platform_id,
-        "thread_id": post.thread_id,
-        "position": post.position,
-        "posted_at": post.posted_at,
-        "age_min": age and age.low,
-        "age_max": age and age.high,
-        "words": words,
-        "text_hash": text_hash(text),
-        "text": text,
-        "labels": post.labels,
-        "origin": post.origin,
-    }
+def _passing(
+    incoming: Iterable[Post], rules: Rules, funnel: Funnel
+) -> Iterator[tuple[list[Row], set[str]]]:
+    """In batches, the rows of the posts that pass, and the people whom they quote."""
+    waiting: deque[list[tuple[Post, Author, AgeRange | None]]] = deque()
+
+    def texts() -> Iterator[list[tuple[str, str]]]:
+        for batch in batches(iter(incoming), _POSTS_A_JOB):
+            waiting.append(list(_of_age(batch, rules, funnel)))
+            yield [(post.text, post.markup) for post, _, _ in waiting[-1]]
+
+    for measures, quoted in stream(measure, texts()):
+        rows = []
+        for (post, author, age), (cleaned, words, text_hash, lang) in zip(
+            waiting.popleft(), measures, strict=True
+        ):
+            text = post.text if cleaned is None else cleaned
+            if reason := _text_objection(text, words, rules):
+                funnel[reason, age, author.gender] += 1
+                continue
+            rows.append(
+                {
+                    "author_id": author.id,
+                    "forum_id": post.forum_id,
+                    "platform_id": post.platform_id,
+                    "thread_id": post.thread_id,
+                    "position": post.position,
+                    "posted_at": post.posted_at,
+                    "age_min": age and age.low,
+                    "age_max": age and age.high,
+                    "lang": lang,
+                    "words": words,
+                    "text_hash": text_hash,
+                    "text": text,
+                    "labels": post.labels,
+                    "origin": post.origin,
+                }
+            )
+        yield rows, quoted
 
 
-def _store(connection: Connection, rows: Sequence[Row]) -> None:
-    if not rows:
-        return
-    for row in rows:
-        del row["origin"]
-        long_enough = row["words"] >= language.MIN_WORDS
-        row["lang"] = language.detect_language(row["text"]) if long_enough else None
-    given = [row.pop("labels") for row in rows]
-    if not any(given):
-        connection.execute(insert(posts), rows)
-        return
-    with_ids = insert(posts).returning(posts.c.id, sort_by_parameter_order=True)
-    label_rows = [
-        {"author_id": row["author_id"], "post_id": post_id, "task": name, "value": value}
-        for row, own, post_id in zip(rows, given, connection.scalars(with_ids, rows), strict=True)
-        for name, value in own.items()
-    ]
-    connection.execute(insert(labels).values(given_by=IMPORTED), label_rows)
+def _of_age(
+    batch: Iterable[Post], rules: Rules, funnel: Funnel
+) -> Iterator[tuple[Post, Author, AgeRange | None]]:
+    for post in batch:
+        if isinstance(author := post.author, str):
+            funnel[author, None, None] += 1
+        elif reason := _age_objection(age := _age(post, author), rules):
+            funnel[reason, age, author.gender] += 1
+        else:
+            yield post, author, age

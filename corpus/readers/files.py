@@ -1,73 +1,132 @@
 """Opening a user's file, on disk or inside an archive."""
 
+import bz2
 import gzip
 import io
+import lzma
 import re
+import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import IO, cast
+from typing import IO, Any
+
+from w3lib.encoding import read_bom
 
 from ..errors import CorpusError
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 File = Path | zipfile.Path
 
 MAX_LINE_CHARACTERS = 50_000_000
-_HEAD_BYTES = 1 << 22
+MAX_ARCHIVE_BYTES = 20 * 2**30
+_BLOCK_CHARACTERS = 1 << 18
 _UTF_8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80")
-# Python's names for the codecs that consume a byte-order mark.
-_CODECS = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}
+_REDDIT_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": lambda file: zstd.open(file, options=_REDDIT_WINDOW),
+}
+_DAMAGE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError, zstd.ZstdError)
+
+
+def unpacked_name(path: File) -> PurePath:
+    """The file's name without `.gz` or the like."""
+    name = PurePath(path.name)
+    return PurePath(name.stem) if name.suffix.lower() in _DECOMPRESSORS else name
 
 
 def kind(path: File) -> str:
-    """The lower-case extension, looking through `.gz`."""
-    return PurePath(path.name.lower().removesuffix(".gz")).suffix
+    """The lower-case extension, looking through compression."""
+    return unpacked_name(path).suffix.lower()
 
 
 @contextmanager
 def open_bytes(path: File) -> Iterator[IO[bytes]]:
+    decompress = _DECOMPRESSORS.get(PurePath(path.name).suffix.lower())
     try:
         with path.open("rb") as file:
-            gzipped = path.name.lower().endswith(".gz")
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if gzipped else file
-    except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError) as error:
+            yield decompress(file) if decompress else file
+    except (*_DAMAGE, EOFError) as error:
         raise CorpusError(f"{path} is damaged ({error}). Copy or download it again.") from None
+
+
+def check_archive(path: File, archive: zipfile.ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > MAX_ARCHIVE_BYTES:
+        raise CorpusError(
+            f"{path} unpacks to over {MAX_ARCHIVE_BYTES >> 30} GB. If that is right, unpack it "
+            "and import the folder."
+        )
+    if any(member.flag_bits & 1 for member in archive.infolist()):
+        raise CorpusError(f"{path} needs a password. Unpack it and import the folder.")
+
+
+def read_blocks(path: File) -> Iterator[str]:
+    """Text saved as UTF-8, windows-1252 or, with its mark, UTF-16, in pieces. Lines end in \\n."""
+    with open_bytes(path) as file:
+        encoding, mark = read_bom(file.read(4))
+        file.seek(len(mark or b""))
+        text = io.TextIOWrapper(file, encoding or "utf-8", errors="surrogateescape")
+        try:
+            while block := text.read(_BLOCK_CHARACTERS):
+                yield _with_windows_lines(block + text.readline(_BLOCK_CHARACTERS))
+        except UnicodeError as error:
+            raise CorpusError(
+                f"{path} mixes encodings within a line, or is neither UTF-8, UTF-16 nor "
+                f"windows-1252 ({error}). Save it as UTF-8."
+            ) from None
+
+
+def _with_windows_lines(block: str) -> str:
+    """A line that is not UTF-8 is windows-1252, so files joined from both read right."""
+    try:
+        block.encode()
+    except UnicodeEncodeError:
+        lines = block.encode(errors="surrogateescape").splitlines(keepends=True)
+        return "".join(map(_decode, lines))
+    return block
+
+
+def _decode(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        if _UTF_8_ACCENT.search(line):
+            raise UnicodeError(f"see {line[:60].decode(errors='replace').strip()!r}") from None
+        return line.decode("cp1252")
 
 
 @contextmanager
 def open_text(path: File) -> Iterator[IO[str]]:
-    """Open text saved as UTF-8, windows-1252 or, with its mark, UTF-16. Lines end in \\n."""
-    from bs4 import UnicodeDammit
-
-    with open_bytes(path) as file:
-        head = file.read(_HEAD_BYTES) + file.readline(MAX_LINE_CHARACTERS)
-        whole_units = head + b"\0" * (len(head) % 2)
-        found = UnicodeDammit(whole_units, user_encodings=["utf-8", "cp1252"]).original_encoding
-        encoding = found or "utf-8"
-        if encoding == "cp1252" and (accent := _UTF_8_ACCENT.search(head)):
-            line = head.count(b"\n", 0, accent.start()) + 1
-            raise CorpusError(
-                f"{path} mixes encodings: line {line} is UTF-8, and another is not. Save each "
-                "part as UTF-8 before joining them."
-            )
-        file.seek(0)
-        try:
-            yield io.TextIOWrapper(file, encoding=_CODECS.get(encoding, encoding))
-        except UnicodeError:
-            raise CorpusError(
-                f"{path} starts as {encoding} text but goes on as something else. Save it as UTF-8."
-            ) from None
+    """A small text file, read whole."""
+    yield io.StringIO("".join(read_blocks(path)))
 
 
 def read_lines(path: File) -> Iterator[str]:
     """The lines of a text file, with their endings."""
-    with open_text(path) as file:
-        while line := file.readline(MAX_LINE_CHARACTERS):
-            if len(line) == MAX_LINE_CHARACTERS:
-                raise CorpusError(
-                    f"{path} has a line of over {MAX_LINE_CHARACTERS:,} characters. "
-                    "Write one post a line."
-                )
-            yield line
+    start = ""
+    for block in read_blocks(path):
+        lines = io.StringIO(block).readlines()
+        lines[0] = start + lines[0]
+        if len(lines[0]) > MAX_LINE_CHARACTERS:
+            raise CorpusError(
+                f"{path} has a line of over {MAX_LINE_CHARACTERS:,} characters. "
+                "Write one post a line."
+            )
+        start = "" if block.endswith("\n") else lines.pop()
+        yield from lines
+    if start:
+        yield start
+
+
+def opening(path: File) -> str:
+    """How a text file starts, which tells the formats that share an extension apart."""
+    return next(read_blocks(path), "").lstrip()[:1000]

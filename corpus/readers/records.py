@@ -1,129 +1,109 @@
-"""From a file's rows to typed records."""
+"""From a table's rows to typed records."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field
-from datetime import date, datetime
-from functools import cache
+from collections.abc import Callable, Mapping
+from datetime import date
+from functools import cache, lru_cache, partial
 
-from ..ages import AgeRange
 from ..errors import CorpusError
-from ..text.dates import order_shown_by, parse_date
-from .tables import header_name
-from .values import known, parse_age, parse_gender, parse_label
+from .date_order import DateOrder
+from .headers import header_name
+from .layout import Columns, Layout
+from .model import Record, Row
+from .values import (
+    cell_text,
+    known,
+    parse_age,
+    parse_author,
+    parse_birth_date,
+    parse_gender,
+    parse_label,
+    parse_moment,
+)
 
-FIELDS = ("author", "text", "age", "birth_date", "date", "gender", "forum", "topic", "irony")
-# Tried when no column has the field's own name.
-_OTHER_NAMES = {
-    "author": ("autore", "author_id"),
-    "text": ("testo", "sentence"),
-    "age": ("età", "eta"),
-    "birth_date": ("data_di_nascita", "date_of_birth", "birthdate"),
-    "date": ("data",),
-    "gender": ("sesso", "genere", "sex"),
-    "irony": ("ironia",),
+# A field or label, the key of its cell, and how to read that.
+Steps = list[tuple[str, str, Callable[[object], object]]]
+
+_PARSERS: Mapping[str, Callable[[str], object]] = {
+    "author": parse_author,
+    "nickname": lambda cell: cell.strip() or None,
+    "age": parse_age,
+    "gender": parse_gender,
+    "forum": known,
+    "topic": known,
 }
-# Elsewhere a column `id` is as likely to number the posts.
-_TAG_IT_HEADERS = {"id", "gender", "age", "topic", "sentence"}
-_WHOLE_NUMBER = re.compile(r"(\d+)[.,]0")
-
-# Where a row is ("FILE, line N"), and its cells by `header_name`.
-Rows = Iterator[tuple[str, Mapping[str, str]]]
-
-
-@dataclass(slots=True)
-class Record:
-    """One post of a file."""
-
-    origin: str
-    text: str = field(repr=False)
-    author: str | None = None
-    age: AgeRange | None = None
-    birth_date: date | None = None
-    date: datetime | None = None
-    gender: str | None = None
-    forum: str | None = None
-    topic: str | None = None
-    labels: Mapping[str, str] = field(default_factory=dict)
-    author_labels: Mapping[str, str] = field(default_factory=dict)
+_DATE_PARSERS: Mapping[str, Callable[[str, Callable[[], str | None]], date | None]] = {
+    "date": parse_moment,
+    "birth_date": parse_birth_date,
+}
+_REMEMBERED_CELLS = 1 << 14
 
 
-def headers_for(name: str, columns: Mapping[str, str]) -> tuple[str, ...]:
-    """The headers that may hold the field `name`, the best first."""
-    return (header_name(columns[name]),) if name in columns else (name, *_OTHER_NAMES.get(name, ()))
+class RecordParser:
+    """Reads every cell of a row but its text. `first` holds the values of the first rows."""
 
-
-def to_records(
-    rows: Callable[[], Rows],
-    columns: Mapping[str, str],
-    dates: str | None,
-    wanted: Collection[str],
-    labels: Mapping[str, str],
-) -> Iterator[Record]:
-    """Type each row. `rows` is called again if the order of day and month must be looked up."""
-
-    @cache
-    def layout(headers: tuple[str, ...]) -> dict[str, str]:
-        found = {
-            name: next((header for header in headers_for(name, columns) if header in headers), None)
-            for name in wanted
+    def __init__(self, layout: Layout, first: Columns, date_order: DateOrder) -> None:
+        self._layout, self._date_order = layout, date_order
+        # `NA` is how R writes no value, except among codes like it, where it may be Naples.
+        self._coded = {
+            header_name(header)
+            for header, values in first.items()
+            if any(re.fullmatch("(?!NA)[A-Z]{2}", v) for v in values if isinstance(v, str))
         }
-        if set(headers) == _TAG_IT_HEADERS:
-            found["author"] = found["author"] or "id"
-        if "post_lengths" in headers and "irony" in wanted:  # An export's labels follow it.
-            found |= {name: name for name in headers[headers.index("post_lengths") + 1 :]}
-        found |= {name: h for name, given in labels.items() if (h := header_name(given)) in headers}
-        return {name: header for name, header in found.items() if header}
+        self._steps = lru_cache(maxsize=256)(self._plan)
+        self._parser = cache(self._make_parser)
 
-    def fields(row: Mapping[str, str]) -> dict[str, str]:
-        return {name: row[header] for name, header in layout(tuple(row)).items()}
-
-    @cache
-    def date_order() -> str | None:
-        cells = (fields(row).get(name, "") for _, row in rows() for name in ("date", "birth_date"))
-        return dates or order_shown_by(cells)
-
-    unmet = {"text", *columns}.intersection(wanted).union(labels)
-    origin = headers = ""
-    for origin, row in rows():
-        cells = fields(row)
-        if unmet:
-            unmet -= cells.keys()
-            headers = ", ".join(row)
-        if "text" not in cells:
-            raise _no_column(origin, "text", headers or ", ".join(row))
+    def parse(self, origin: str, row: Row) -> tuple[Record, str]:
+        """The record, and the key of the row's text."""
         try:
-            yield _record(origin, cells, date_order)
+            text_key, fields, labels = self._steps(tuple(row))
         except ValueError as error:
             raise CorpusError(f"{origin}: {error}.") from None
-    if origin and unmet:
-        raise _no_column(origin, min(unmet), headers)
+        record = Record(origin)
+        try:
+            for name, key, parse in fields:
+                setattr(record, name, parse(row[key]))
+            if labels:
+                given = {}
+                for name, key, parse in labels:
+                    if value := parse(row[key]):
+                        given[name] = str(value)
+                record.labels = given
+        except TypeError:  # A list cannot be looked up among the cells already read.
+            raise CorpusError(
+                f"{origin}: {key!r} holds a list. Give each post one value."
+            ) from None
+        except ValueError as error:
+            raise CorpusError(f"{origin}: {error} (column {key!r}).") from None
+        return record, text_key
 
+    def _plan(self, keys: tuple[str, ...]) -> tuple[str, Steps, Steps]:
+        layout = self._layout
+        layout.meet(dict.fromkeys(keys, ()))
+        key_of = {header_name(key): key for key in keys}
+        fields, labels = (
+            [
+                (name, key_of[header], self._parser(name, header, places is layout.labels))
+                for name, header in places.items()
+                if header in key_of and name != "text"
+            ]
+            for places in (layout.fields, layout.labels)
+        )
+        if "text" in layout.fields and layout.fields["text"] not in key_of:
+            raise ValueError(f"no cell for 'text' among {', '.join(keys)[:300]}; complete the row")
+        return key_of.get(layout.fields.get("text", ""), ""), fields, labels
 
-def _no_column(origin: str, name: str, headers: str) -> CorpusError:
-    return CorpusError(
-        f"{origin}: no cell for {name!r} among {headers}. Complete the row, or name the column "
-        f"with {'--column' if name in FIELDS else '--label'} {name}=HEADER."
-    )
+    def _make_parser(self, name: str, header: str, is_label: bool) -> Callable[[object], object]:
+        def parse(value: object) -> object:
+            cell = cell_text(value)
+            if is_label:
+                return (
+                    None if cell == "NA" and header not in self._coded else parse_label(name, cell)
+                )
+            if name in _DATE_PARSERS:
+                return _DATE_PARSERS[name](
+                    cell, partial(self._date_order.of, header, cell, born=name == "birth_date")
+                )
+            return _PARSERS[name](cell)
 
-
-def _record(origin: str, cells: Mapping[str, str], order: Callable[[], str | None]) -> Record:
-    author = known(cells.get("author", "")) or ""
-    number = _WHOLE_NUMBER.fullmatch(author)
-    born, written = known(cells.get("birth_date", "")), known(cells.get("date", ""))
-    return Record(
-        origin=origin,
-        text=cells["text"],
-        author=number[1] if number else author or None,
-        age=parse_age(cells.get("age", "")),
-        birth_date=parse_date(born, order).date() if born else None,
-        date=parse_date(written, order) if written else None,
-        gender=parse_gender(cells.get("gender", "")),
-        forum=known(cells.get("forum", "")),
-        topic=known(cells.get("topic", "")),
-        labels={
-            name: value
-            for name, cell in cells.items()
-            if (name == "irony" or name not in FIELDS) and (value := parse_label(name, cell))
-        },
-    )
+        return lru_cache(_REMEMBERED_CELLS, typed=True)(parse)

@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from .months import MONTHS
 
-DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+ORDERS = DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day-first", "month-first", "year-first"
 
 _TIME = (  # ForumFree's English pages put the seconds last: `07:19 PM:20`.
     r"(?:(?:[, t-]+|,? (?:alle|ore|alle ore|at|a las) )"
@@ -18,8 +18,9 @@ _WEEKDAY = (
     r"[^\W\d]*'?\.?,? )?"
 )
 _DATE = re.compile(rf"{_WEEKDAY}(\w+)[-/., ]+(\d\d?|[^\W\d]+)[-/., ]+(\d{{4}}|\d\d?){_TIME}")
-# Ordinal endings and Spanish "de" say nothing.
-_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|°|º)|\bdel? ")
+# Ordinal endings and Spanish "de" say nothing, and times are kept as the clock showed them.
+_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|°|º)|\bdel? | (?:utc|gmt|ces?t|[+-]\d\d:?\d\d)\b")
+_YEAR_AFTER_TIME = re.compile(r"( \d\d:\d\d:\d\d)( \d{4})$")  # Twitter's
 
 
 def parse_date(cell: str, order: Callable[[], str | None]) -> datetime:
@@ -27,14 +28,16 @@ def parse_date(cell: str, order: Callable[[], str | None]) -> datetime:
     try:
         return datetime.fromisoformat(cell).replace(tzinfo=None)
     except ValueError:
-        match = _DATE.fullmatch(_FILLER.sub("", " ".join(cell.lower().split())))
+        plain = _FILLER.sub("", " ".join(cell.lower().split()))
+        match = _DATE.fullmatch(_YEAR_AFTER_TIME.sub(r"\2\1", plain))
     if not match:
         raise _not_a_date(cell)
     first, second, third, hour, minute, seconds, meridiem, late_seconds = match.groups()
     seconds = seconds or late_seconds
-    if first.isdigit() and len(first) == len("2020"):
+    arrangement = _order_of(cell, first, second, order)
+    if arrangement == YEAR_FIRST:
         year, month, day = first, second, third
-    elif first in MONTHS or (second not in MONTHS and _month_first(cell, first, second, order())):
+    elif arrangement == MONTH_FIRST:
         month, day, year = first, second, third
     else:
         day, month, year = first, second, third
@@ -56,13 +59,19 @@ def order_shown_by(cells: Iterable[str]) -> str | None:
     return None
 
 
-def _month_first(cell: str, first: str, second: str, order: str | None) -> bool:
-    if order is None and first != second and first.isdigit() and second.isdigit():
+def _order_of(cell: str, first: str, second: str, order: Callable[[], str | None]) -> str:
+    if not first.isdigit():
+        return MONTH_FIRST
+    if len(first) == len("2020"):
+        return YEAR_FIRST
+    if not second.isdigit():
+        return DAY_FIRST
+    if (given := order()) is None and first != second:
         raise ValueError(
             f"nothing in the file shows whether {cell!r} has the day or the month first; "
             f"pass --dates {DAY_FIRST} or --dates {MONTH_FIRST}"
         )
-    return order == MONTH_FIRST
+    return given or DAY_FIRST
 
 
 def _full_year(digits: str) -> int:

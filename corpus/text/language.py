@@ -2,15 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-
-import numpy as np
-import pycld2
-from langdetect import DetectorFactory, LangDetectException
-from langdetect.detector import Detector
-from langdetect.detector_factory import PROFILES_DIRECTORY
-from numpy.typing import NDArray
-
-Vector = NDArray[np.float64]
+from typing import Any
 
 UNDETERMINED = "und"
 # langdetect misreads a third of Italian posts shorter than this.
@@ -30,14 +22,26 @@ def main_language(amounts: Mapping[str, int]) -> str:
 def detect_language(text: str) -> str:
     """An ISO 639-1 code, or `und` for text without features."""
     sample = text[:_SAMPLE_CHARACTERS]
+    return _clear_language(sample) or _likeliest_language(sample)
+
+
+def _clear_language(sample: str) -> str | None:
+    if not (cld2 := _cld2()):
+        return None
     try:
-        _, _, ((_, code, percent, score), *_) = pycld2.detect(sample, isPlainText=True)
-        if code in _CLEAR and percent >= _CLEAR[code][0] and score >= _CLEAR[code][1]:
-            return str(code)
-    except pycld2.error:
-        pass  # It refuses some valid code points.
-    detector = _Detector(_factory())
-    detector.append(sample)
+        _, code, percent, score = cld2.detect(sample, isPlainText=True)[2][0]
+    except cld2.error:
+        return None  # It refuses some valid code points.
+    least = _CLEAR.get(code)
+    return code if least and percent >= least[0] and score >= least[1] else None
+
+
+def _likeliest_language(sample: str) -> str:
+    from langdetect import LangDetectException
+
+    detector = _langdetect().create()
+    # langdetect skips words in capitals, taking them for acronyms.
+    detector.append(" ".join(word.lower() if word.isupper() else word for word in sample.split()))
     try:
         code = detector.detect()
     except LangDetectException:
@@ -45,27 +49,20 @@ def detect_language(text: str) -> str:
     return UNDETERMINED if code == detector.UNKNOWN_LANG else str(code)
 
 
-class _Detector(Detector):  # type: ignore[misc]
-    """langdetect's own arithmetic, on arrays: the same answers, sooner."""
-
-    def _init_probability(self) -> Vector:
-        return np.array(super()._init_probability())
-
-    def _update_lang_prob(self, prob: Vector, word: str, alpha: float) -> None:
-        prob *= _likelihoods(word) + alpha / self.BASE_FREQ
-
-    def _normalize_prob(self, prob: Vector) -> float:
-        prob /= prob.sum()
-        return float(prob[prob.argmax()])
+@cache
+def _cld2() -> Any:
+    """It is not installed where it would need a compiler."""
+    try:
+        import pycld2
+    except ImportError:
+        return None
+    return pycld2
 
 
 @cache
-def _likelihoods(ngram: str) -> Vector:
-    return np.array(_factory().word_lang_prob_map[ngram])
+def _langdetect() -> Any:
+    from langdetect.detector_factory import PROFILES_DIRECTORY, DetectorFactory
 
-
-@cache
-def _factory() -> DetectorFactory:
     factory = DetectorFactory()
     factory.load_profile(PROFILES_DIRECTORY)
     factory.set_seed(0)

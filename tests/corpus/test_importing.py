@@ -118,4 +118,9 @@ def test_the_command_filters_only_when_asked(tmp_path):
     assert "--column age=HEADER" in corpus(*command, "--column", "age=Years").stderr
     result = json.loads(corpus(*command, "--min-words", 2, "--min-age", 18).stdout)
     dropped = {"too_short": 1, "under_age": 1}
-    assert result == {"source": "survey", "seen": 3, "stored": 1, "dropped": dropped}
+    assert [result[key] for key in ("source", "seen", "stored", "dropped")] == [
+        "survey",
+        3,
+        1,
+        dropped,
+    ]

@@ -13,7 +13,7 @@ from openpyxl import Workbook
 
 from corpus.errors import CorpusError
 from corpus.output.spreadsheets import write_sheet
-from corpus.readers import read_records, tables
+from corpus.readers import files, read_records
 from corpus.text import clean
 from corpus.text.dates import DAY_FIRST, MONTH_FIRST, parse_date
 from tests.invented import write_jsonl
@@ -124,7 +124,7 @@ def test_a_pan_zip_is_read_without_unpacking(tmp_path, truth, expected):
 
 
 def test_an_archive_beyond_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_ARCHIVE_BYTES", 1000)
+    monkeypatch.setattr(files, "MAX_ARCHIVE_BYTES", 1000)
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.csv", "text\n" * 1000)
     with pytest.raises(CorpusError, match="unpacks to over"):
@@ -135,7 +135,7 @@ def test_an_archive_beyond_the_limit_is_refused(tmp_path, monkeypatch):
     ("name", "content", "message"),
     [
         ("a.csv", "", "is empty"),
-        ("a.csv", "text\nperché\n".encode() + "così".encode("cp1252"), "mixes encodings"),
+        ("a.csv", "text\nperché ".encode() + "così".encode("cp1252"), "mixes encodings"),
         ("a.csv", "who,what\na,b\n", "who,what.*--column text=HEADER"),
         ("a.csv", 'text,age\n"a\nb",3\nc,old\n', "line 4: 'old' is not an age"),
         ("a.csv", "text,gender\na,1\n", "line 2: '1' is not a gender"),

@@ -1,0 +1,54 @@
+"""The Blog Authorship Corpus: a file an author, named after what is known of them.
+
+The files are not well-formed XML, and one may hold posts in several encodings.
+"""
+
+import html
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from ..errors import CorpusError
+from ..text.dates import parse_date
+from .files import File, open_bytes
+from .model import Rows, Table
+
+BLOG_NAME = re.compile(
+    r"(?P<author>\d+)\.(?P<gender>\w+)\.(?P<age>\d+)\.(?P<industry>[^.]+)\.(?P<sign>\w+)\.xml", re.I
+)
+_POST = re.compile(rb"(?:<date>([^<]*)</date>\s*)?<post>(.*?)</post>", re.DOTALL)
+_ENTITY = re.compile(r"&#?\w+;")
+
+
+def blog_table(files: Sequence[File]) -> Table:
+    name = str(files[0].parent) if files[1:] else str(files[0])
+    return Table(name, partial(_rows, files), columns={"topic": "industry"}, markup="none")
+
+
+def _rows(files: Sequence[File]) -> Rows:
+    for path in files:
+        name = BLOG_NAME.match(path.name)
+        with open_bytes(path) as file:
+            content = file.read()
+        if not name or b"</blog>" not in content[-100:].lower():
+            raise CorpusError(f"{path} does not end with </Blog>. Copy or download it again.")
+        for number, (written, post) in enumerate(_POST.findall(content), 1):
+            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _decode(post))
+            cells = {"date": _date(_decode(written)), "text": text}
+            yield f"{path}, post {number}", name.groupdict() | cells
+
+
+def _decode(content: bytes) -> str:
+    from bs4 import UnicodeDammit
+
+    encodings = ["utf-8", "cp1252", "latin-1"]
+    return UnicodeDammit(content, known_definite_encodings=encodings).unicode_markup or ""
+
+
+def _date(written: str) -> str:
+    """Months are in the blog's own language. Where that is not one of ours, the year remains."""
+    try:
+        return parse_date(written.strip(), lambda: None).isoformat()
+    except ValueError:
+        year = written.rpartition(",")[2].strip()
+        return year if re.fullmatch(r"(?:19|20)\d\d", year) else ""
