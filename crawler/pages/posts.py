@@ -47,7 +47,7 @@ class PagePost:
         return "" if self._body is None else own_words(self._body, self._layout)
 
     def nicknames(self) -> list[str]:
-        """The writer's, and those of the people quoted or mentioned."""
+        """The author's, and those of the people quoted or mentioned."""
         named = [] if self._body is None else people_named(self._body, self._layout)
         return [self.nickname, *named]
 
