@@ -122,9 +122,10 @@ async def _retry(run: Run, fewer_than: int) -> bool:
 
 def _close(run: Run, *, finished: bool) -> Summary:
     with run.db.write() as connection:
-        erased = erase_missing(connection, run.crawl.source_id) if finished else 0
-        run.authors.prune(connection)
-        if finished:
+        erased = 0
+        if finished:  # Until then, a page still to be read may show a missing post.
+            erased = erase_missing(connection, run.crawl.source_id, run.crawl.run_started_at)
             crawls.finish(connection, run.crawl)
+        run.authors.prune(connection)
     with run.db.read() as connection:
         return summarise(run, connection, finished=finished, erased=erased)

@@ -68,8 +68,10 @@ class Closed(Refusal):
         return f"the {self.kind or 'requested'} page {self.wall}"
 
 
-class Gone(Exception):
+class Gone(Failure):
     """Bad news about one page that is to be believed, since others of its kind read well."""
 
     def __init__(self, news: Failure) -> None:
+        super().__init__(str(news))
         self.news = news
+        self.tries = min(news.tries, 2)

@@ -42,6 +42,14 @@ class Health:
 
 
 @dataclass
+class SectionCount:
+    """The number of threads that a section stated on its first page, and those met since."""
+
+    stated: int
+    met: set[int] = field(default_factory=set)
+
+
+@dataclass
 class Checks:
     """What this run has checked on one forum, and what it has spent on that."""
 
@@ -51,5 +59,6 @@ class Checks:
     comparing: asyncio.Lock = field(default_factory=asyncio.Lock)
     threads_fetched: int = 0  # to compare with
     threads_failed: int = 0
+    sections: dict[int | None, SectionCount] = field(default_factory=dict)
     rechecked_route: str | None = None
     lists_posters: bool | None = None  # None until its member list is read

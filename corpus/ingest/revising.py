@@ -7,7 +7,7 @@ from enum import Enum, auto
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, select, update
 
 from ..database import batches, insert_new
-from ..database.schema import missing_posts, posts, predictions, threads, unconfirmed_posts
+from ..database.schema import authors, missing_posts, posts, predictions, threads, unconfirmed_posts
 from ..text import clean, text_hash
 from . import Author, Post, count_drops
 from .crawled import Row, StoredPosts, content_of
@@ -60,10 +60,18 @@ def hide(connection: Connection, post_ids: Sequence[int], run_started_at: dateti
         connection.execute(delete(unconfirmed_posts).where(unconfirmed_posts.c.post_id.in_(batch)))
 
 
-def erase_missing(connection: Connection, source_id: int) -> int:
-    """Erase the posts that two runs have missed, and return their number."""
-    confirmed = select(missing_posts.c.post_id).where(missing_posts.c.confirmed)
-    return erase(connection, source_id, posts.c.id.in_(confirmed))
+def erase_missing(connection: Connection, source_id: int, run_started_at: datetime) -> int:
+    """Erase the posts that two runs have missed, and return their number.
+
+    Those of a withdrawn author are not looked for again, so one run is enough.
+    """
+    is_abandoned = authors.c.withdrawn & (missing_posts.c.missed_at < run_started_at)
+    gone = (
+        select(missing_posts.c.post_id)
+        .select_from(missing_posts.join(posts).join(authors))
+        .where(missing_posts.c.confirmed | is_abandoned)
+    )
+    return erase(connection, source_id, posts.c.id.in_(gone.correlate(None)))
 
 
 def erase(connection: Connection, source_id: int, which: ColumnElement[bool]) -> int:

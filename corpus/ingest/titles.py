@@ -2,14 +2,32 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy import Connection, bindparam, delete, exists, select
 
 from ..database import batches, insert_new
 from ..database.keys import Key
-from ..database.schema import authors, erased_titles, posts, thread_authors, threads
+from ..database.schema import (
+    authors,
+    erased_titles,
+    frontier,
+    posts,
+    profiles,
+    thread_authors,
+    threads,
+)
 from ..text import clean
 
 _ERASED = select(erased_titles.c.thread).where(erased_titles.c.thread.in_(bindparam("threads")))
+_UNNOTED_FORUMS = (
+    select(frontier.c.forum_id)
+    .distinct()
+    .where(
+        exists().where(profiles.c.pseudonym == bindparam("author")),
+        frontier.c.kind.in_(("thread", "member's posts")),
+        frontier.c.state == "done",
+        frontier.c.met.is_(None),
+    )
+)
 
 
 def store_titles(
@@ -53,10 +71,16 @@ def erase_titles(connection: Connection, key: Key, pseudonym: str) -> set[int]:
         .where(authors.c.pseudonym == pseudonym, posts.c.thread_id.is_not(None))
     )
     theirs = set(connection.scalars(noted))
-    theirs |= {_digest(key, *thread) for thread in connection.execute(with_posts.distinct())}
-    insert_new(connection, erased_titles, [{"thread": digest} for digest in theirs])
+    own = {_digest(key, *row): row.forum_id for row in connection.execute(with_posts.distinct())}
+    # The first release did not note who wrote where, so there any title may be theirs.
+    unnoted = {forum_id for digest, forum_id in own.items() if digest not in theirs}
+    if not (own or theirs):
+        unnoted = set(connection.scalars(_UNNOTED_FORUMS, {"author": pseudonym}))
     stored = connection.execute(select(*threads.c["id", "forum_id", "platform_id"])).all()
-    doomed = [row for row in stored if _digest(key, row.forum_id, row.platform_id) in theirs]
+    by_digest = {_digest(key, row.forum_id, row.platform_id): row for row in stored}
+    theirs |= {*own, *(digest for digest, row in by_digest.items() if row.forum_id in unnoted)}
+    insert_new(connection, erased_titles, [{"thread": digest} for digest in theirs])
+    doomed = [row for digest, row in by_digest.items() if digest in theirs]
     for batch in batches([row.id for row in doomed]):
         connection.execute(delete(threads).where(threads.c.id.in_(batch)))
     return {row.forum_id for row in doomed}

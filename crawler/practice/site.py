@@ -140,6 +140,7 @@ def _paged(rows: Sequence[object], ask: Ask, link: str, step: int) -> dict[str, 
     pager = {
         "link": link,
         "step": step,
+        "rows": len(rows),
         "page": ask.start // step + 1,
         "pages": -(-len(rows) // step),
     }

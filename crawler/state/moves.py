@@ -40,10 +40,13 @@ def find_by_board(
     return None
 
 
-def unidentified(connection: Connection, forum: Forum) -> list[int]:
-    """The forums stored before this one whose `ff_cid` was never read."""
-    unknown = crawl_forums.c.board_id.is_(None), crawl_forums.c.forum_id < forum.id
-    return list(connection.scalars(select(crawl_forums.c.forum_id).where(*unknown)))
+def possible_origins(connection: Connection, forum: Forum) -> list[int]:
+    """The forums stored before this one whose `ff_cid` is the same, or was never read."""
+    board = crawl_forums.c.board_id
+    ours = connection.scalar(select(board).where(crawl_forums.c.forum_id == forum.id))
+    earlier = select(crawl_forums.c.forum_id).where(crawl_forums.c.forum_id < forum.id)
+    possible = earlier.where(board.is_(None) | (board == ours))
+    return [] if ours is None else list(connection.scalars(possible))
 
 
 def find_by_posts(connection: Connection, forum: Forum, others: Collection[int]) -> int | None:

@@ -28,7 +28,7 @@ from ..kinds import Kind
 from .crawls import Crawl, now
 from .frontier import DONE, IN_LISTING, VISITS, WITH_POSTS, Frontier, visit_of
 from .listings import Listings
-from .visit import Stage, Visit
+from .visit import Visit
 
 _MOST_PASSES = 4  # in one run: a listing may never stop changing
 # A forum's counts may never add up, as when they include private sections. Rereading that finds
@@ -119,7 +119,7 @@ class Passes:
             return False
         outcomes.append(outcome)
         again = replace(visit.at(0), size=first.size, listed_in=first.listed_in)
-        self._listings.restart(connection, replace(again, stage=Stage.OLD_POSTS))
+        self._listings.restart(connection, again)
         return True
 
     def settle(self, connection: Connection, visit: Visit, *, counting: bool = True) -> None:

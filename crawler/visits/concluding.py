@@ -31,10 +31,9 @@ async def conclude(run: Run) -> None:
             if forum.ended or checks.rechecked_route == forum.route:
                 continue
             checks.rechecked_route = forum.route
-            if twin := moves.find_by_posts(
-                connection, forum, moves.unidentified(connection, forum)
-            ):
-                run.forums.read_again(connection, take_over(run, connection, forum, twin))
+            origins = moves.possible_origins(connection, forum)
+            if origin := moves.find_by_posts(connection, forum, origins):
+                run.forums.read_again(connection, take_over(run, connection, forum, origin))
             elif run.listings.has_read_a_list(connection, forum.id):
                 run.listings.queue_rechecks(connection, forum.id, forum.listing_kind)
 

@@ -8,9 +8,10 @@ from sqlalchemy import Connection
 from corpus.errors import CorpusError
 
 from ..failures import Empty, Repeated
+from ..health import SectionCount
 from ..kinds import Kind
 from ..pages import lists
-from ..pages.counts import read_totals
+from ..pages.counts import read_section_size, read_totals
 from ..pages.notices import read_notice
 from ..pages.page import Page, number_in, query_of
 from ..run import Run
@@ -85,7 +86,17 @@ async def visit_section(run: Run, forum: Forum, visit: Visit) -> None:
         if thread.starter_id
     }
     with run.db.write() as connection:
-        finish_list(run, connection, visit, page, [thread.id for thread in threads])
+        ids = [thread.id for thread in threads]
+        sections = run.checks[forum.id].sections
+        if visit.start == 0:
+            sections.setdefault(visit.item, SectionCount(read_section_size(page) or 0))
+        count = sections.get(visit.item) or SectionCount(0)
+        count.met.update(ids)
+        goes_on = finish_list(run, connection, visit, page, ids)
+        # Its rows shift when a thread is deleted or gets a reply, so it may be read once more.
+        if visit.start and not goes_on and len(count.met) < count.stated:
+            count.stated = 0
+            run.listings.restart(connection, visit.at(0))
         run.remember_nicknames(connection, (name for row in threads for name in row.nicknames))
         known = run.authors.look_up(connection, set(starters.values()), even_stale=True)
         started = [(id_, starter, known.get(starter)) for id_, starter in starters.items()]

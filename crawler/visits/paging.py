@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from ..failures import Empty, Failure, Gone, NoResults, Refusal, Repeated
+from ..failures import Empty, Failure, Gone, NoResults, Repeated
+from ..kinds import Kind
 from ..pages.page import Page
 from ..pages.pager import read_pager
 from ..pages.posts import PagePost, read_readable_posts
@@ -24,14 +25,15 @@ class Onward:
 
 def finish_list(
     run: Run, connection: Connection, visit: Visit, page: Page, rows: Sequence[int]
-) -> None:
-    """Mark as done a page of a list that holds `rows`, and queue the page after it."""
+) -> bool:
+    """Mark as done a page of a list that holds `rows`. True if another is queued after it."""
     _refuse_repeat(run, connection, visit, rows)
     marks = None if visit.start else [run.frontier.mark(row) for row in rows]
     if following := _finish(run, connection, visit, page, rows, marks=marks):
         run.frontier.reopen(connection, following)
     else:
         run.frontier.drop_after(connection, visit)
+    return following is not None
 
 
 async def read_posts(run: Run, forum: Forum, visit: Visit) -> tuple[Page, list[PagePost]] | None:
@@ -116,14 +118,14 @@ async def _read_first(run: Run, forum: Forum, visit: Visit) -> tuple[Page, list[
         )
     except Gone as gone:
         with run.db.write() as connection:
-            if isinstance(gone.news, NoResults) or not (is_listed and visit.size):
+            if not (is_listed and visit.size):
                 finish_empty(run, connection, visit)
                 return None
             # A list says that it holds posts, so it stays among the failures, to be tried again.
             forum.held_posts |= run.passes.begin(connection, visit)
             run.passes.hide_unconfirmed(connection, visit)
-            run.frontier.fail(connection, visit, Refusal(), str(gone.news))
-            if isinstance(gone.news, Empty):
+            run.frontier.fail(connection, visit, gone, str(gone))
+            if isinstance(gone.news, Empty) and visit.kind is Kind.THREAD:
                 run.frontier.add(connection, filter(None, [visit.beyond()]))
         return None
     except NoResults:

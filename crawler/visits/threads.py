@@ -1,6 +1,9 @@
 """Visits to the pages of a thread."""
 
+from dataclasses import replace
+
 from ..failures import Closed, Failure, Wall
+from ..pages.counts import read_thread_size
 from ..pages.posts import read_thread
 from ..run import Run
 from ..state.forums import Forum
@@ -18,6 +21,8 @@ async def visit_thread(run: Run, forum: Forum, visit: Visit) -> None:
     if not (found := await read_posts(run, forum, visit)):
         return
     page, posts = found
+    if visit.size is None:
+        visit = replace(visit, size=read_thread_size(page))
     ids = filter(None, (post.author_id for post in posts))
     pseudonyms = {user_id: run.authors.pseudonym(forum.network, user_id) for user_id in ids}
     failure = await _meet_all(run, forum, pseudonyms)

@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import select
 
 from corpus.database import Database
-from corpus.database.schema import authors, forums, posts
+from corpus.database.schema import POST_IS_SHOWN, authors, forums, posts
 from crawler.practice.model import Kept
 
 _FORKS = multiprocessing.get_context("forkserver")
@@ -68,7 +68,35 @@ def _execute(folder, arguments, env, logs):
     execute(["scrapy", *arguments])
 
 
-class Crawler:
+class Outcomes:
+    """What crawls of `served` have stored and asked for."""
+
+    def kept(self):
+        """The posts that may leave the database, in the form of `Network.expected`."""
+        names = self.names()
+        columns = forums.c.address, authors.c.user_id, posts.c.posted_at, posts.c.age_min
+        rows = self.query(
+            select(*columns, authors.c.gender, posts.c.text)
+            .join_from(posts, authors)
+            .join(forums, forums.c.id == posts.c.forum_id)
+            .where(~authors.c.withdrawn, POST_IS_SHOWN)
+        )
+        return sorted(
+            Kept(names[address], int(user), at, age, gender, " ".join(text.split()))
+            for address, user, at, age, gender, text in rows
+        )
+
+    def is_right(self, **rules):
+        expected = self.served.network.expected(**rules)
+        assert expected
+        assert self.kept() == expected
+        return True
+
+    def asked(self, kind):
+        return [ask for ask in self.served.log if ask.kind is kind]
+
+
+class Crawler(Outcomes):
     """Crawls of one practice network into one database."""
 
     def __init__(self, served, folder, location=None):
@@ -100,29 +128,8 @@ class Crawler:
         with Database(self.location) as db, db.write() as connection:
             connection.execute(statement)
 
-    def kept(self):
-        """The stored posts, in the form of `Network.expected`."""
-        names = {address: forum.name for forum, address in self.served.addresses.items()}
-        columns = forums.c.address, authors.c.user_id, posts.c.posted_at, posts.c.age_min
-        rows = self.query(
-            select(*columns, authors.c.gender, posts.c.text)
-            .join_from(posts, authors)
-            .join(forums, forums.c.id == posts.c.forum_id)
-            .where(~authors.c.withdrawn)
-        )
-        return sorted(
-            Kept(names[address], int(user), at, age, gender, " ".join(text.split()))
-            for address, user, at, age, gender, text in rows
-        )
-
-    def is_right(self, **rules):
-        expected = self.served.network.expected(**rules)
-        assert expected
-        assert self.kept() == expected
-        return True
-
-    def asked(self, kind):
-        return [ask for ask in self.served.log if ask.kind is kind]
+    def names(self):
+        return {address: forum.name for forum, address in self.served.addresses.items()}
 
 
 def wait_until(condition, seconds=30):

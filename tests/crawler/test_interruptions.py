@@ -201,3 +201,14 @@ def test_a_crawl_outlasts_restarts_of_postgresql_and_keeps_its_lock(make, crawle
     assert outcome.status == 0
     assert "hunter2" not in outcome.stdout + outcome.stderr + str(crawl.query(select(crawls)))
     assert crawl.is_right()
+
+
+def test_after_a_kill_the_database_file_alone_holds_the_posts(make, crawler_of, tmp_path):
+    make.member(make.forum(), posts=20)
+    crawl = crawler_of(make.network)
+    running, gate = held(crawl, delay=0.3)
+    running.process.kill()
+    running.wait()
+    gate.opened.set()
+    shutil.copy(crawl.location, tmp_path / "copy.db")
+    assert len(Crawler(crawl.served, tmp_path, str(tmp_path / "copy.db")).kept()) == 15
