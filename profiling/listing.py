@@ -68,7 +68,8 @@ class Listing:
         low, high = row.get("interval", (None, None))
         return {
             **{key: row.get(key) for key in ("rank", "author", "label", "score", "age")},
-            **{"from (80%)": low, "to (80%)": high},
+            "from (80%)": low,
+            "to (80%)": high,
             **{f"p({name})": shares.get(name) for name in self.card.classes},
             **{key: row.get(key) for key in ("words", "text", "model")},
             "notes": "; ".join(row["notes"]),
