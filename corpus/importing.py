@@ -124,8 +124,9 @@ def import_files(
     )
     reader = Reader(options)
     records = chain.from_iterable(reader.records(Path(path)) for path in paths)
+    network = UNNAMED if all(_is_export_of_rows(Path(path)) for path in paths) else ""
     with db.write() as connection:
-        importer = Importer(connection, db.key, source)
+        importer = Importer(connection, db.key, source, network)
         incoming = importer.posts(track(records, "Posts read"))
         tally = ingest(connection, importer.source_id, incoming, rules or Rules())
         if not tally.seen:
@@ -144,6 +145,22 @@ def import_files(
 
 def default_source(path: Path) -> str:
     return unpacked_name(Path(path).resolve()).stem
+
+
+def _is_export_of_rows(path: Path) -> bool:
+    """Whether this is an export whose pseudonyms stand for rows, their authors being unknown."""
+    folder = path if path.is_dir() else path.parent
+    if not (folder / "manifest.json").is_file():
+        return False
+    from .exporting.manifest import Manifest
+
+    try:
+        manifest = Manifest.load(folder)
+    except CorpusError:
+        return False  # another program's
+    exported = sum(side["authors"] for side in manifest.counts.values())
+    is_part = path.is_dir() or path.name in manifest.checksums
+    return is_part and manifest.unknown_authors == exported
 
 
 def _describe_source(connection: Connection, source_id: int, summary: ImportSummary) -> None:

@@ -35,10 +35,14 @@ class _Met:
 
 
 class Importer:
-    """Turns the records of one import into the posts of `source`."""
+    """Turns the records of one import into the posts of `source`.
 
-    def __init__(self, connection: Connection, key: Key, source: str) -> None:
+    `network` is that of the authors whom the records name.
+    """
+
+    def __init__(self, connection: Connection, key: Key, source: str, network: str) -> None:
         self._connection, self._key, self._source = connection, key, source
+        self._network = network
         self.source_id = ensure_source(connection, source)
         self.labels_added = 0  # to authors
         self._forgotten = set(connection.scalars(select(forgotten.c.pseudonym)))
@@ -65,7 +69,7 @@ class Importer:
 
     def _identity(self, record: Record) -> Identity:
         if record.author:
-            return "", _clean_name(record.author)
+            return self._network, _clean_name(record.author)
         # Named after its text, a row is the same author in a re-sorted or longer file.
         digest = text_hash(clean(record.text))
         self._unnamed_texts[digest] += 1

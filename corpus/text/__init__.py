@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import filterfalse
 
@@ -21,16 +22,20 @@ _NOT_A_WORD = re.compile(rf"[\W_]*|{_URL}|(?:{SMILEY})[.,!?)]*")
 
 def clean(text: str) -> str:
     """Drop control characters and outer space; write line breaks and accents one way."""
-    if not text.isprintable():
+    if not text.replace("\n", "").isprintable():
         text = _CONTROLS.sub("", _LINE_BREAKS.sub("\n", text))
     return unicodedata.normalize("NFC", text).strip()
 
 
-def count_words(text: str) -> int:
-    """Count the tokens that hold a letter or digit and are neither URL nor smiley."""
-    tokens = text.split()
+def count_words(text: str, tokens: Sequence[str] = ()) -> int:
+    """Count the tokens that hold a letter or digit and are neither URL nor smiley.
+
+    A caller who has `text.split()` already may pass it, here and below.
+    """
+    tokens = tokens or text.split()
     # Of the tokens that are all letters, only "xD" is no word.
-    doubtful = tokens if "xd" in text.lower() else filterfalse(str.isalpha, tokens)
+    has_xd = ("x" in text or "X" in text) and "xd" in text.lower()
+    doubtful = tokens if has_xd else filterfalse(str.isalpha, tokens)
     return len(tokens) - len(list(filterfalse(is_word, doubtful)))
 
 
@@ -39,7 +44,7 @@ def is_word(token: str) -> bool:
     return not _NOT_A_WORD.fullmatch(token)
 
 
-def text_hash(text: str) -> int:
+def text_hash(text: str, tokens: Sequence[str] = ()) -> int:
     """A signed 64-bit hash that ignores spacing, which differs between layouts."""
-    digest = hashlib.blake2b("".join(text.split()).encode(), digest_size=8).digest()
+    digest = hashlib.blake2b("".join(tokens or text.split()).encode(), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)

@@ -20,7 +20,8 @@ def measure(posts: Sequence[tuple[str, str]]) -> tuple[list[Measures], set[str]]
             quoted.update(people_named(written, markup))
             text = own_words(written, markup)
         text = clean(text)
-        words = count_words(text)
-        lang = detect_language(text) if words >= MIN_WORDS else None
-        measures.append((None if text == written else text, words, text_hash(text), lang))
+        tokens = text.split()
+        words = count_words(text, tokens)
+        lang = detect_language(text, tokens) if words >= MIN_WORDS else None
+        measures.append((None if text == written else text, words, text_hash(text, tokens), lang))
     return measures, quoted

@@ -243,3 +243,10 @@ def test_an_exports_posts_and_labels_import_back(db, tmp_path, form, task):
     )
     assert back == there
     assert {region for _, region in back} == {"NA", "RM"}
+
+
+def test_an_export_of_rows_without_authors_does_not_gain_any(db, tmp_path):
+    load(db, tmp_path, [{"text": row["text"], "irony": n % 2} for n, row in enumerate(people(2))])
+    export(db, tmp_path / "out", Selection(), Shape(split="none"))
+    summary = import_files(db, [tmp_path / "out"])
+    assert (summary.authors, summary.rows_without_author) == (0, 12)

@@ -1,16 +1,18 @@
 from datetime import date, datetime
+from itertools import islice
 
 import langdetect
 import pytest
 from sqlalchemy import insert
 
 from corpus.ages import AgeRange, age_classes, age_on
-from corpus.database.schema import authors, drops, forums, posts
+from corpus.database.schema import authors, drops, forums, labels, posts
 from corpus.database.sources import ensure_source
 from corpus.errors import CorpusError
 from corpus.ingest import Author, Post, Rules, ingest
+from corpus.readers import read_records
 from corpus.text import clean, count_words, language
-from tests.invented import column, prose
+from tests.invented import column, load, people, prose
 
 ADA = Author(1, date(1990, 6, 15), "female")
 CRAWL_RULES = Rules(min_words=20, min_age=18)
@@ -90,6 +92,33 @@ def test_seeded_langdetect_has_the_last_word_on_doubtful_text(monkeypatch):
     found = list(map(language.detect_language, mixed))
     assert found == list(map(langdetect.detect, mixed))
     assert len(set(found)) > 1
+
+
+@pytest.mark.parametrize("has_cld2", [True, False])
+@pytest.mark.parametrize("lang", ["it", "en", "es", "pt", "nl"])
+def test_neither_capitals_nor_the_lack_of_cld2_change_the_language(monkeypatch, lang, has_cld2):
+    if not has_cld2:
+        monkeypatch.setattr(language, "_cld2", lambda: None)
+    texts = [prose(n, 40, lang) for n in range(10)]
+    assert {language.detect_language(text.upper()) for text in texts} == {lang}
+
+
+def test_real_italian_in_capitals_keeps_its_language(real_data):
+    texts = (record.text for record in read_records(real_data / "tag-it/training_filtered.csv"))
+    italian = (t for t in texts if count_words(t) >= 20 and language.detect_language(t) == "it")
+    assert {language.detect_language(text.upper()) for text in islice(italian, 1000)} == {"it"}
+
+
+def test_worker_processes_store_the_same_rows(any_db, tmp_path, monkeypatch):
+    rows = [row | {"date": "2020-03-25 14:05", "zona": row["text"][:9]} for row in people(8)]
+    rows[5]["text"] = " a\tb\r\n\\N "
+    load(any_db, tmp_path, rows, "here", labels={"zona": "zona"})
+    monkeypatch.setattr("corpus.ingest._POSTS_A_JOB", 5)
+    load(any_db, tmp_path, rows, "there", labels={"zona": "zona"})
+    stored = column(any_db, *posts.c["text", "lang", "words", "text_hash", "posted_at"])
+    assert stored[:48] == stored[48:]
+    assert (stored[5][0], stored[5][-1]) == ("a\tb\n\\N", datetime(2020, 3, 25, 14, 5))
+    assert column(any_db, labels.c.post_id) == list(range(1, 97))
 
 
 def test_cleaning_keeps_what_the_author_wrote():
