@@ -1,21 +1,8 @@
-"""Models and predictions, as the commands print them."""
+"""A saved model, as the commands print it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from textwrap import shorten
-from typing import TYPE_CHECKING, Any
-
-from corpus.output.tables import Cell, Table
+from corpus.output.tables import Table
 
 from .model_file import Card
-
-if TYPE_CHECKING:
-    from .prediction import Prediction
-
-_UNMEASURED = (
-    "Scores rank, and say neither yes nor no: the model has not been measured on this source, "
-    "or not on this unit. To measure it, label posts with `corpus label sample` and train again."
-)
 
 
 def describe(card: Card) -> str:
@@ -54,42 +41,3 @@ def markers_tables(card: Card, top: int) -> list[Table]:
         )
         for name, markers in card.markers.items()
     ]
-
-
-@dataclass(frozen=True)
-class Listing:
-    """Predictions for people or for JSON. Irony comes ranked, highest score first."""
-
-    card: Card
-    predictions: Sequence["Prediction"]
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "model": self.card.name,
-            "task": self.card.task,
-            "classes": self.card.classes,
-            "predictions": self._rows(),
-            "notes": self._notes(),
-        }
-
-    def __str__(self) -> str:
-        lines = list(map(self._cells, self._rows()))
-        header = [key for key in lines[0] if any(line[key] not in (None, "") for line in lines)]
-        table = Table(heading(self.card), header, [[x[k] for k in header] for x in lines])
-        return "\n".join([table.text(), *(f"Note: {note}" for note in self._notes())])
-
-    def _rows(self) -> list[dict[str, Any]]:
-        if self.card.task != "irony":
-            return [prediction.as_json() for prediction in self.predictions]
-        ranked = sorted(self.predictions, key=lambda prediction: -(prediction.score or 0))
-        return [{"rank": rank} | prediction.as_json() for rank, prediction in enumerate(ranked, 1)]
-
-    def _cells(self, row: dict[str, Any]) -> dict[str, Cell]:
-        shown = {key: row.get(key) for key in ("rank", "author", "label", "score")}
-        if self.card.task != "irony":
-            shown |= {f"p({name})": share for name, share in row["probabilities"].items()}
-        text = shorten(row["text"], 80, placeholder="…") if "text" in row else None
-        return shown | {"words": row["words"], "text": text, "notes": "; ".join(row["notes"])}
-
-    def _notes(self) -> list[str]:
-        return [] if all(prediction.label for prediction in self.predictions) else [_UNMEASURED]

@@ -19,6 +19,7 @@ from .experiment import Experiment
 
 _STEPS = [step * 10**power for power in range(6) for step in (5, 10, 20)]
 _POINTS = 6
+_FEWEST_AUTHORS = 10
 _TOKEN = re.compile(r"\S+")
 
 
@@ -49,10 +50,11 @@ def _fewer_authors(experiment: Experiment) -> list[Variant]:
     """Each training side holds the smaller ones. The last point is the experiment itself."""
     orders = [_authors_in_turn(experiment, fold) for fold in experiment.folds]
     everyone = [len(order) for order in orders]
-    sizes = [size for size in _STEPS if 2 * len(experiment.classes) <= size < min(everyone)]
+    fewest = max(_FEWEST_AUTHORS, 2 * len(experiment.classes))
+    sizes = [size for size in _STEPS if fewest <= size < min(everyone)]
     if not sizes:
         raise CorpusError(
-            f"--curve authors needs more than {min(everyone)} training authors. Leave it out."
+            f"--curve authors has too few training authors to thin: {min(everyone)}. Leave it out."
         )
     found, tested = [], experiment.tested
     for size in sizes[1 - _POINTS :]:

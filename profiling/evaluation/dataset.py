@@ -26,6 +26,7 @@ class Dataset:
     splits: Sequence[str]
     sides: Split | None = None  # given by sources or by a release, and not ours to draw
     earlier: Earlier | None = None
+    train_topics: Sequence[str] = ()
     topics: Mapping[str, Mapping[str, int]]  # each one's forums, by who decided their topic
     strata: Sequence[Stratum] = ()
     notes: Sequence[str] = ()
@@ -65,6 +66,7 @@ def from_database(db: Database, selection: Selection, design: Design) -> Dataset
         selection=replace(applied, age_classes=selection.age_classes or applied.age_classes),
         documents=documents,
         splits=design.splits(task),
+        train_topics=design.train_topics,
         sides=given_split(documents, design.test_sources) if design.train_sources else None,
     )
 

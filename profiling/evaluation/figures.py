@@ -18,6 +18,7 @@ from .results import COMPARED, TEXTLESS, Part, Result, by_experiment
 from .tables import CURVE_AXES, HEADINGS, part_scores
 
 _WIDTH = 4.7  # inches: an article's line
+_LARGEST = 24  # inches, however many classes or groups there are
 _STYLE = {
     "text.parse_math": False,  # A topic's name may hold a $.
     "font.size": 9,
@@ -61,7 +62,7 @@ def _best(results: Sequence[Result]) -> Result:
 
 
 def _canvas(title: str, height: float, width: float = _WIDTH) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(width, height), layout="constrained")
+    figure = Figure(figsize=np.minimum([width, height], _LARGEST), layout="constrained")
     axes = figure.subplots()
     axes.set_title(title, wrap=True)
     return figure, axes
@@ -123,7 +124,7 @@ def _curve(first: Result, by_model: Mapping[str, Sequence[Part]], axis: str) -> 
 
 def _balance(strata: Sequence[Stratum]) -> Figure:
     classes = list(dict.fromkeys(name for stratum in strata for name in stratum.before))
-    height = min(1.5 + len(strata) * (0.1 + 0.07 * len(classes)), 30)
+    height = 1.5 + len(strata) * (0.1 + 0.07 * len(classes))
     figure, axes = _canvas("Documents before balancing (pale), and kept", height)
     for n, name in enumerate(classes):
         places = np.arange(len(strata)) + 0.8 * ((n + 0.5) / len(classes) - 0.5)

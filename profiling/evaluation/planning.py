@@ -76,7 +76,7 @@ def _folds(dataset: Dataset, split: str, design: Design) -> list[Split]:
     return out_domain_splits(
         documents,
         seed=seed,
-        train_topics=design.train_topics,
+        train_topics=dataset.train_topics,
         test_topics=design.test_topics,
         earlier=earlier,
     )

@@ -40,8 +40,12 @@ def from_release(db: Database | None, path: Path, selection: Selection, design: 
     }
     if db and manifest.database == fingerprint(db):
         dataset = from_database(db, replace(published, **given), design)
-        earlier = read_earlier(db, path, manifest.split)
-        return replace(dataset, splits=[manifest.split], earlier=earlier)
+        return replace(
+            dataset,
+            splits=[manifest.split],
+            earlier=read_earlier(db, path, manifest.split),
+            train_topics=manifest.options.get("train_topics", ()),
+        )
     _check_options(db, selection, manifest, set(given) - {"task", "seed"})
     task = task_named((selection.task or str(published.task)).strip().lower())
     folder = path if path.is_dir() else path.parent

@@ -61,9 +61,10 @@ def evaluate(
     by = dict.fromkeys([*design.by, *([AGE_BAND] if experiments[0].is_numeric else [])])
     groups = {(e, field): _groups(e, field) for e in experiments for field in by}
     curves = {(e, curve): variants(e, curve) for e in experiments for curve in design.curve}
-    varied = [variant.experiment for some in curves.values() for variant in some]
     everyone = _comparators(named, dataset.task) | named
-    answers = answer_all([*experiments, *varied], everyone, design, encoder, probabilities)
+    answers = answer_all(experiments, everyone, design, encoder, probabilities)
+    varied = [v.experiment for some in curves.values() for v in some if v.experiment not in answers]
+    answers |= answer_all(varied, everyone, design, encoder)
     results = []
     for experiment in experiments:
         of_groups = {field: _parts(groups[experiment, field], answers) for field in by}
@@ -102,7 +103,7 @@ def answer_all(
 ) -> dict[Experiment, dict[str, Answers]]:
     """Each model's answers in each experiment. One model's features are in memory at a time."""
     on_batch = defaultdict(list)
-    for experiment in dict.fromkeys(experiments):
+    for experiment in experiments:
         on_batch[experiment.batch].append(experiment)
     found: dict[Experiment, dict[str, Answers]] = defaultdict(dict)
     for batch, some in on_batch.items():

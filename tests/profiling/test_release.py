@@ -6,15 +6,18 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from sqlalchemy import insert, select
 
 from author_profiling.evaluation import Design, evaluate
 from corpus.database import Database
+from corpus.database.schema import labels, posts
 from corpus.exporting import Shape, export
 from corpus.importing import import_files
 from corpus.selection import Selection
+from corpus.tasks import IRONIC, NOT_IRONIC
 from tests.invented import corpus, prose
 
-from .invented import profile_json, refusal, write_rows
+from .invented import add, ironic_rows, profile_json, refusal, write_rows
 
 # What a second masking, a spreadsheet or a format's own syntax would change.
 AWKWARD = [
@@ -30,9 +33,9 @@ def rows():
     """The words say nothing of the labels, so any other text, order or seed changes the scores."""
     random = Random(0)
     return [
-        {"author": f"u{n}", "text": f"{random.choice(AWKWARD)} {prose((n, post), 25)}"} | labels
+        {"author": f"u{n}", "text": f"{random.choice(AWKWARD)} {prose((n, post), 25)}"} | own
         for n in range(45)
-        for labels in [
+        for own in [
             {
                 "age": random.choice([22, 27, 41, 55, 63]),
                 "gender": random.choice("FM"),
@@ -48,8 +51,8 @@ def rows():
 def publisher(tmp_path_factory):
     folder = tmp_path_factory.mktemp("publisher")
     with Database(folder / "corpus.db") as db:
-        posts = write_rows(folder / "posts.jsonl", rows())
-        import_files(db, [posts], labels={"region": "region"})
+        path = write_rows(folder / "posts.jsonl", rows())
+        import_files(db, [path], labels={"region": "region"})
         yield db
 
 
@@ -74,14 +77,15 @@ def seen(evaluation):
 @pytest.mark.parametrize("form", ["jsonl", "csv", "huggingface", "pan", "tag-it"])
 @pytest.mark.parametrize(("split", "unit"), [("in-domain", "post"), ("out-domain", "author")])
 def test_every_format_gives_the_publishers_scores(publisher, tmp_path, form, split, unit):
-    topics = {"test_topics": ("pets",)} if split == "out-domain" else {}
+    topics = {"train_topics": ("cars",), "test_topics": ("pets",)} if split == "out-domain" else {}
     selection = Selection(**OPTIONS)
     export(
         publisher, tmp_path / "r", selection, Shape(split=split, unit=unit, format=form, **topics)
     )
     published = evaluate(publisher, selection, Design(split=split, **topics), models=MODELS)
     again = Design(splits_from=tmp_path / "r" / "manifest.json")
-    assert seen(evaluate(None, Selection(), again, models=MODELS)) == seen(published)
+    for db in (None, publisher) if form == "jsonl" else (None,):
+        assert seen(evaluate(db, Selection(), again, models=MODELS)) == seen(published)
 
 
 @pytest.mark.parametrize(
@@ -107,6 +111,27 @@ def test_so_does_a_manifest_of_the_first_release(publisher, tmp_path, form, unit
     replace(manifest, outline={}).save(tmp_path / "r")
     published = evaluate(publisher, selection, Design(split="in-domain"), models=MODELS)
     read = evaluate(None, Selection(), Design(splits_from=tmp_path / "r"), models=MODELS)
+    assert seen(read) == seen(published)
+
+
+@pytest.mark.parametrize("form", ["jsonl", "tag-it"])
+def test_label_sheets_give_export_eval_and_readers_the_same_sides(db, tmp_path, form):
+    add(db, tmp_path, ironic_rows(20), "tweets")
+    add(db, tmp_path, [{"author": f"u{n // 2}", "text": prose(n)} for n in range(80)], "forum")
+    with db.write() as connection:
+        own = select(posts.c.id, posts.c.author_id).order_by(posts.c.id.desc()).limit(80)
+        sheet = [
+            {"post_id": post, "author_id": author, "task": "irony", "given_by": "a model"}
+            | {"value": (IRONIC, NOT_IRONIC)[n % 2], "purpose": "measure" if n % 3 else "train"}
+            for n, (post, author) in enumerate(connection.execute(own))
+        ]
+        connection.execute(insert(labels), sheet)
+    selection = Selection(task="irony", sources=("tweets", "forum"))
+    export(db, tmp_path / "r", selection, Shape(format=form))
+    published = evaluate(db, selection, Design(split="in-domain"), models=["ngram-svm"])
+    experiment = published.results[0].experiment
+    assert {experiment.documents[row].purpose for row in experiment.tested} == {"measure"}
+    read = evaluate(None, Selection(), Design(splits_from=tmp_path / "r"), models=["ngram-svm"])
     assert seen(read) == seen(published)
 
 
