@@ -3,10 +3,10 @@
 from datetime import date, datetime
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 
 from corpus.database import Database
-from corpus.database.schema import crawl_forums, threads
+from corpus.database.schema import crawl_forums, thread_authors, threads
 from corpus.exporting import Shape, export
 from corpus.forgetting import forget
 from corpus.masking import Masker
@@ -14,22 +14,27 @@ from corpus.selection import Selection
 from tests.corpus.stored import files_under, stored_bytes
 
 EVERY_POST = Shape(split="none", unit="post")
-ROUTES = pytest.mark.parametrize("route", ["members", "threads"])
 
 
 def titles(crawl):
     return {title for (title,) in crawl.query(select(threads.c.title))}
 
 
-@ROUTES
-def test_a_forgotten_persons_introduction_goes_and_never_returns(
-    make, crawler_of, any_location, route
-):
+def introduced(make):
+    """A forum where someone's introduction is too short to keep, and the reply is not."""
     forum = make.forum()
     leaves, stays = (make.member(forum, posts=1) for _ in range(2))
     introduction = make.inventor.thread("Eccomi da Vallesperduta", 1, "Generale")
     make.post(forum, leaves, "Ciao a tutti", thread=introduction)
     make.post(forum, stays, thread=introduction)
+    return forum, leaves, stays, introduction
+
+
+@pytest.mark.parametrize("route", ["members", "threads"])
+def test_a_forgotten_persons_introduction_goes_and_never_returns(
+    make, crawler_of, any_location, route
+):
+    forum, leaves, stays, introduction = introduced(make)
     make.post(forum, stays, thread=make.inventor.thread("Un altro titolo", 1, "Generale"))
     crawl = crawler_of(make.network, any_location)
     crawl(route=route)
@@ -88,3 +93,16 @@ def test_an_export_describes_its_posts_and_names_no_forum_that_gave_one(
     assert gave_nothing["stored"] == 0
     private = [crawl.served.addresses[forum], forum.name, "Una discussione", author.nickname]
     assert [detail for detail in (*private, "ritrovo") if detail in published] == []
+
+
+def test_titles_go_too_where_the_first_release_did_not_note_who_wrote_there(
+    make, crawler_of, any_location
+):
+    forum, leaves, _, introduction = introduced(make)
+    crawl = crawler_of(make.network, any_location)
+    crawl()
+    crawl.execute(delete(thread_authors))
+    with Database(any_location) as db:
+        forget(db, f"{crawl.served.addresses[forum]}?act=Profile&MID={leaves.id}")
+    crawl(recheck_days=0)
+    assert introduction.title not in titles(crawl)
