@@ -108,7 +108,7 @@ def test_a_label_of_ones_own_is_in_pan_and_tag_it_files(db, regions, tmp_path):
     assert {author: root.get("region") for author, root in roots.items()} == regions
     described(db, tmp_path, split="none", format="tag-it")
     rows = tagit_rows(tmp_path / "out" / "all.txt")
-    assert {row["id"]: row["region"] for _, row in rows} == regions
+    assert {row["author"]: row["region"] for _, row in rows} == regions
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,15 @@
 """JSON Lines, CSV and Parquet: one row a document, with the same columns."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from ...database import batches
 from ...errors import CorpusError
 from ...output.spreadsheets import write_csv
+from ...readers.dumps import split_posts
 from ...readers.tables import read_table
-from ...selection import POST_SEPARATOR, Document
+from ...selection import Document
 from .base import Content, Format, WrittenPost, create
 
 # With their Arrow types; `age` is a number where every age is exact.
@@ -105,19 +105,8 @@ def _read_parquet(path: Path) -> Iterator[WrittenPost]:
 
 def _posts_of(row: Mapping[str, str]) -> list[WrittenPost]:
     author, topic = row["author"], row["topic"] or None
-    return [WrittenPost(author, topic, text) for text in _posts(row["text"], row["post_lengths"])]
-
-
-def _posts(text: str, lengths: str) -> Iterator[str]:
-    """The posts that a document joins. Text that the lengths do not cover is cut at blank lines."""
-    start = 0
-    for length in map(int, re.findall(r"\d+", lengths)):
-        end = start + length
-        if end != len(text) and not text.startswith(POST_SEPARATOR, end):
-            break
-        yield text[start:end]
-        start = end + len(POST_SEPARATOR)
-    yield from filter(None, text[start:].split(POST_SEPARATOR))
+    texts = split_posts(row["text"], row["post_lengths"])
+    return [WrittenPost(author, topic, text) for text in texts]
 
 
 JSONL = Format("{side}.jsonl", _write_jsonl, _read_jsonl)
