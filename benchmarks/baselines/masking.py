@@ -27,7 +27,7 @@ class Presidio:
         # Left to themselves, they would download the model and a list of domains.
         if not spacy.util.is_package(MODEL):
             raise RuntimeError(f"Install spaCy's model first: python -m spacy download {MODEL}")
-        tldextract.extract = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
+        tldextract.tldextract.TLD_EXTRACTOR = tldextract.TLDExtract(None, suffix_list_urls=())
 
         language = SpacyNlpEngine(models=[{"lang_code": "it", "model_name": MODEL}])
         analyzer = AnalyzerEngine(nlp_engine=language, supported_languages=["it"])

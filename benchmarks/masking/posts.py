@@ -37,14 +37,21 @@ def draw(posts: list[str]) -> dict[str, list[int]]:
         for number in sorted(set(written) - set(plain))
         if len(posts[number]) <= _LONGEST and _AT_SIGN_OR_LONG_NUMBER.search(posts[number])
     ]
-    return {"random": plain, "numbered": numbered}
+    unseen = sorted(set(written) - set(plain) - set(numbered))
+    return {
+        "first": plain,
+        "numbered": numbered,
+        "second": Random(SEED).sample(unseen, RANDOM_POSTS),
+    }
 
 
 def labelled_strata() -> dict[str, list[LabelledPost]]:
     details = defaultdict(list)
     with Path(__file__).with_name("labels.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            details[int(row["post"])].append(Detail(int(row["start"]), int(row["end"]), row["kind"]))
+            details[int(row["post"])].append(
+                Detail(int(row["start"]), int(row["end"]), row["kind"])
+            )
     posts = read_test_posts()
     return {
         stratum: [LabelledPost(posts[number], details[number]) for number in numbers]

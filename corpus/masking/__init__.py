@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 __all__ = ["MASKING_VERSION", "PLACEHOLDERS", "Masker", "Span", "stated_ages"]
 
 # Raised whenever any text would be masked differently, so that caches can tell.
-MASKING_VERSION = 3
+MASKING_VERSION = 4
 
 
 class Masker:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from .rules import FISCAL_CODE, IBAN, USER, Pattern, Rule, Span
 
-_IBAN = re.compile(r"[A-Z]{2}[ -]?\d\d(?:[ ./-]{0,3}[A-Z\d]){11,30}", re.IGNORECASE | re.ASCII)
+_IBAN = re.compile(r"[A-Z]{2}[ -]?\d\d(?:[\s./-]{0,3}[A-Z\d]){11,30}", re.IGNORECASE | re.ASCII)
 _USUAL_IBAN = Pattern(
     r"(?:IT|SM)[ -]?\d\d[ -]?[A-Z](?:[ -]?\d){10}(?:[ -]?[A-Z\d]){12}\b"
     r"|(?-i:[A-Z]{2}\d\d ?[A-Z\d]{4}(?: ?\d{4}){2}(?: ?[A-Z]?\d[A-Z\d]{0,3}){0,5})\b"
@@ -33,9 +33,9 @@ _ANNOUNCED = {
         rf"(?:conto(?: corrente)?(?: postale)?|ccp|postepay|carta di credito|account){_NUMBERED}"
     ),
     FISCAL_CODE: Pattern(rf"(?:p?iva|ssn){_NUMBERED}"),
-    USER: Pattern(rf"(?:codice amico|friend code){_NUMBERED}"),
+    USER: Pattern(rf"(?:codice amico(?: \w+){{0,2}}?|friend code|id(?= ?:)){_NUMBERED}"),
 }
-_COUNTRIES = "it sm ch de fr es gb nl be at pt ie lu mt lt ro pl"
+_COUNTRIES = "DE ES BE AT PT IE LU MT LT RO PL"
 
 
 def _find_iban(text: str, start: int, end: int) -> Iterator[Span]:
@@ -80,17 +80,17 @@ def _find_fiscal_code(text: str, start: int, end: int) -> Iterator[Span]:
 def _find_announced(text: str, start: int, end: int) -> Iterator[Span]:
     for placeholder, pattern in _ANNOUNCED.items():
         if found := pattern.at(text, start):
-            yield Span(*found.span("number"), placeholder)
+            yield Span(found.start("number"), found.end("number"), placeholder)
 
 
 ACCOUNT_RULES = (
     Rule(
         _find_iban,
-        # In lower case, only beside its digits: "it" and "at" are everyday words.
-        is_cue=frozenset(_COUNTRIES.upper().split()).__contains__,
+        words="it sm ch fr gb nl",  # "at" and "de" are words, unless capitals or digits say not
+        is_cue=frozenset(_COUNTRIES.split()).__contains__,
         shape=r"(?i)(?:(?<![^\W_])|(?<=iban))[a-z]{2}-?\d\d",
     ),
     Rule(_find_card, shape=r"(?<![\d])(?<!\d[.,])(?:[3-6]\d{3}|2[2-7]\d\d)"),
     Rule(_find_fiscal_code, shape=r"(?i)(?<!\d)\d[\dl-v][a-ehlmprst][\dl-v]{2}"),
-    Rule(_find_announced, words="conto ccp postepay carta account iva piva ssn codice friend"),
+    Rule(_find_announced, words="conto ccp postepay carta account iva piva ssn codice friend id"),
 )

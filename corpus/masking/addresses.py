@@ -10,27 +10,30 @@ _SHORT_STREET = r"v\.le|p\.z?za|p\.le|c\.so"
 _PARTICLE = r"(?:d[aei]|del|dell[aeo]|dei|degli|da[il]|san|santa) |d(?:ell)?['’] ?"
 _CAPITALISED = r"(?-i:\p{Lu})(?:\p{L}|['’](?=\p{L})){0,20}\.?"
 _NO_QUANTITY = (
-    r"(?![\d%°€]|[.,:/]\d{2}| ?(?:euro|€|mil|mln|km|m\b|mt|metri|min|ore|anni|mesi|giorni|volte"
+    r"(?![\d%°€]|[.,:/]\d{2}|-\d\b| ?(?:euro|€|mil|mln|km|m\b|mt|metri|min|ore|anni|mesi|giorni"
+    r"|volte"
     r"|punti|gol))"
 )
 _ITALIAN = Pattern(
     # "va via Rossi, 20 milioni" and "nel corso del 2010" name no street.
-    r"(?<!\b(?:va|vai|vado|and\w+|port\w+|d[aà]\w*re|dat[oa]|mand\w+|butt\w+|nel|così|e) )"
+    r"(?<!\b(?:va|vai|vado|and\w+|port\w+|d[aà]\w*re|dat[oa]|mand\w+|butt\w+|nel|così|e) "
+    r"|\d (?=(?-i:\p{Lu}{2})))"
     rf"(?:{_SHORT_STREET}|\w+) (?:(?:{_PARTICLE})?(?:{_CAPITALISED} ?|\d\d? (?=\p{{L}}+(?:bre|ile"
     rf"|gio|gno)\b))){{1,4}}"
-    rf"(?:, ?| )?(?:(?:n[.°r]{{0,2}}|numero|civico) ?)?(?<![\p{{L}}'’](?<!\bn))\d{{1,3}}"
+    rf"(?:, ?| )?(?:(?:n[.°r]{{0,2}}|numero|civico) ?)?(?<![\p{{L}}'’](?<!\bn)|\bp\.)\d{{1,3}}"
     rf"(?:/?[a-d]\b|/\d\b| bis)?{_NO_QUANTITY}\b"
     rf"(?:[ ,–-]{{1,3}}\d{{5}}(?: {_CAPITALISED}){{1,3}}(?<!\.))?"
 )
 _ITALIAN_LOWER_CASE = Pattern(
-    rf"(?:(?<=(?:\bin|indirizzo:?(?: è)?) )|(?=.{{5,40}}\d,? \d{{5}}\b"
+    rf"(?:(?<=(?:\bin|indirizzo è) |^|[\n,:] ?)|(?=.{{5,40}}\d,? \d{{5}}\b"
     rf"|.{{5,40}} n[.°]))(?:{_SHORT_STREET}|\w+) (?:{_PARTICLE})?"
     r"(?!di |del )(?P<name>\p{L}+(?: (?!n\b)\p{L}+){0,2}?),? (?:(?:n[.°r]{0,2}|numero|civico) ?)?"
     rf"\d{{1,3}}(?:/?[a-d]\b)?{_NO_QUANTITY}\b"
 )
 _ENGLISH_STREET = "street st road rd avenue ave lane drive boulevard blvd terrace court way square"
 _ENGLISH = Pattern(
-    rf"(?<=(?<![\w.,:/])(?P<lead>\d{{1,5}}[a-d]?,? (?:{_CAPITALISED} |\d\d?(?:st|nd|rd"
+    rf"(?<!(?:hard|disk|wheel|test) )(?<=(?<![\w.,:/])(?P<lead>\d{{1,5}}[a-d]?,? (?:{_CAPITALISED} "
+    rf"|\d\d?(?:st|nd|rd"
     rf"|th) ){{1,3}}))(?-i:\p{{Lu}})\w+"
     r"|(?<=\bat (?P<lead>\d{1,5} (?:\p{L}+ ){1,2}))(?:street|road|avenue)"
 )
@@ -41,7 +44,7 @@ def _find_italian(text: str, start: int, end: int) -> Iterator[Span]:
         yield Span(start, found.end(), ADDRESS)
     elif found := _ITALIAN_LOWER_CASE.at(text, start):
         words = found["name"].lower().split()  # not "in piazza con 20 amici"
-        if all(commonness(word, ["it"]) < GRAMMATICAL for word in words):
+        if all(commonness(word, "it") < GRAMMATICAL for word in words):
             yield Span(start, found.end(), ADDRESS)
 
 

@@ -34,13 +34,13 @@ _REMARKS = (
     r"){0,3}"
 )
 _ANNI = (
-    r"['’ ]{0,2}(?:ann+i+|annetti|primavere)\b(?! (?:di (?!et[aà]|(?-i:[A-Z][a-z]))"
+    r"['’ ]{0,2}(?:ann+i+|aa|annetti|primavere)\b(?! (?:di (?!et[aà]|(?-i:[A-Z][a-z]))"
     r"|d['’](?!et[aà])"
     r"|in (?:più|meno)|più|meno di|f[aà]\b|che\b|davanti|alle spalle|da \w+re\b|per \w+re\b|luce))"
     rf"{_REMARKS}"
 )
 _PERSON = r"(?:giovane )?(?:ragazz(?:in)?[oa]|uomo|donna|signor[ea]?|giovane|tip[oa]|persona)"
-_I_AM_A = r"sono (?:un|una|uno|un['’]) ?"
+_I_AM_A = r"(?:sono|premetto di essere|essendo) (?:un|una|uno|un['’]) ?"
 _INTRODUCED = (
     rf"(?:(?:mi chiamo|nome è) [\w\[\]'’]+(?: \w+)??(?<! da| per| a)"
     rf"|sono {_NAME}(?: {_NAME})?(?: d[ia] {_NAME})?|sono \w+(?=,)"
@@ -88,6 +88,7 @@ WITH_UNIT = {
         ),
         _lead(_HEDGE, before=rf"{_INTRODUCED}(?: e |[ ,:(.-]{{1,4}})"),
         _lead(r"(?:(?:per|con) )?(?:i|[dn]?[ae]i|dall['’]alto dei) miei (?:primi |quasi )?"),
+        _lead("(?:quasi )?", before=r"mia (?:\w+ )?et[aà]'? ?\("),
         _lead(r"(?:(?:al|con )?la )?mia (?:\w+ )?et[aà]'?,? (?:è )?(?:di )?(?:quasi )?"),
         _lead(r"(?:(?:ora|adesso|io) a|a(?= \w+.anni suonati)|(?:pur )?avendo) (?:quasi |solo )?"),
     ),
@@ -109,6 +110,7 @@ WITH_UNIT = {
         _lead("(?:am )?", before=rf"(?:name is|{_EN_AM}) \S{{1,30}}(?: \S{{1,30}})?(?:, | and )"),
     ),
     r" años\b(?: de edad|(?! de ))": (_lead("(?:yo )?tengo (?:casi |solo |ya )?"),),
+    r"[mf] here\b": (_lead("", before=_SENTENCE_START),),
 }
 WITHOUT_UNIT = {
     rf"(?:{_ANNI}|{_EN_OLD}|\b)": (
@@ -130,6 +132,9 @@ WITHOUT_UNIT = {
     rf"(?:{_EN_WHEN}|{_ENDS})": (_lead(_EN_BE + _EN_HEDGE, before=_NOT_NOW),),
     r"(?:st|nd|rd|th|[°º]|esimo)(?= (?:b(?:irth|-)?day|compleanno))": (
         _lead("(?P<vague>)", before=_MY),
+    ),
+    r"(?=,(?!\d))": (
+        _lead("", before=rf"(?:sono|chiamo|name is|{_EN_AM}) {_NAME}(?: {_NAME})?, "),
     ),
     r"[mf]\)": (_lead(r"\(", before="(?:i|me|my) "),),
     r"['’]?s\b": (_lead(rf"(?P<vague>{_EN_AM} in my (?:early |mid[ -]|late )?)"),),

@@ -15,14 +15,17 @@ from .scanning import Scanner
 _NUMBER = re.compile(
     r"(?:(?P<number>\d\d?|\w+ty[ -](?:one|two|three|four|five|six|seven|eight|nine)\b"
     r"|\w+?(?=anni\b|enne\b|\b))(?<!AGE)|AGE\])"
-    r"(?=(?P<unit>['’ -]{0,2}(?:ann|primav|enne|y[ero/.]|años))?)",
+    r"(?=(?P<unit>['’ -]{0,2}(?:ann|aa\b|[mf] here|primav|enne|y[ero/.]|años))?)",
     re.IGNORECASE,
 )
-# Most numbers are no age, and this tells so quickly.
-_WORD_BEFORE = re.compile(
-    r"\b(?:ho|compi\w+|faccio|vado|over|under|et[aà]|aged?|edad|anni|hai|old|i|im|my|mio|me)\b"
+# Most numbers are no age, and the token before one that has no unit tells so quickly.
+_LEADS_ON = re.compile(
+    r"(?:\W*|.*\W)(?:ho|compi\w+|faccio|over|under|et[aà]'?|aged?|anni|è|is|i?m|am|be|turn\w*|my"
+    r"|mio"
+    r"|quasi|solo|appena|già|ormai|ben|only|just|almost|nearly|now|already|still|currently|also"
+    r"|about|barely|maybe|early|mid-?|late)|.*[:?=(,]"
 )
-_CONTEXT = 28
+_CONTEXT = 24
 
 
 class _Statement(NamedTuple):
@@ -46,13 +49,19 @@ def _statement_at(text: str, start: int) -> _Statement | None:
     if not (number := _NUMBER.match(text, start)):
         return None
     patterns = _WITH_UNIT if number["unit"] else []
-    if _WORD_BEFORE.search(text[max(0, start - _CONTEXT) : start].lower()):
+    if _may_lead(*text[max(0, start - _CONTEXT) : start].lower().split()[-2:]):
         patterns = patterns + _WITHOUT_UNIT
     for tail, lead in patterns:
         if (after := tail.at(text, number.end())) and (before := lead.at(text, start)):
             age = None if before.groupdict().get("vague") is not None else _value(number["number"])
             return _Statement(before.start("lead"), after.end(), age)
     return None
+
+
+def _may_lead(*tokens: str) -> bool:
+    if tokens[-1:] == ("i",):  # "vado per i 30"
+        return tokens[0].endswith(("per", "ato", "uto", "compio"))
+    return bool(tokens and _LEADS_ON.fullmatch(tokens[-1]))
 
 
 def _value(number: str | None) -> int | None:

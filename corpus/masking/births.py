@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..text.months import MONTHS
-from .rules import BIRTH_DATE, REMOVED, Pattern, Rule, Span, after
+from .rules import BIRTH_DATE, REMOVED, Pattern, Rule, Span
 
 _MONTH = f"(?:{'|'.join(MONTHS)})"
 _YEAR = r"(?:19\d\d|20[0-2]\d|['’‘] ?\d\d)\b"
@@ -16,34 +16,37 @@ _DAY_AND_MONTH = (
     rf"|(?:{_DAY}[ /-]?{_OF}{_MONTH}|{_MONTH}\.? (?:the )?{_DAY})\b(?:,?[ /-]{_OF}(?:{_YEAR}"
     rf"|\d\d\b))?"
 )
-_DATE = (
+_DATE_STARTS = rf"(?=[\d'’‘\[]|primo |{_MONTH}\b)"
+_DATE = Pattern(
     rf"(?P<date>(?P<day>{_DAY_AND_MONTH})|\[BIRTH_DATE\]|(?:{_MONTH} {_OF})?{_YEAR}"
     rf"|(?<=[nd]el |ell['’]|lontano |classe ){_SHORT_YEAR})"
+    r"(?: (?:a|ad|in) (?-i:\p{Lu})\w+)?"
 )
 _ON = (
     r"(?:(?:il(?: giorno)?|l['’]|[nd]el lontano|[nd]ell['’]anno|[nd]ell['’]?|[nd]el|ad?"
     r"|on(?: the)?|(?:back )?in|el|en)[\s:]{0,3})?"
 )
 _PLACE = r"(?:a|ad|in|en) (?:\(?[\p{L}'’]+\)?,? ){1,4}?"
-_IS = r"[\s:,]{1,4}(?:(?:è|e['’]?|sarà|era|cade|is|was|es) )?"
+_IS = r"[\s:,(]{1,4}(?:(?:è|e['’]?|sarà|era|cade|is|was|es) )?"
 _I_WAS = r"(?:(?:io |anch['’]io |esattamente )?sono? |essendo |i was |i['’]m |yo )?"
 _MY = r"(?:(?:(?:il|la) )?(?:mi[oa]?|my|(?:when is )?your) )"
 
-# Each starts at its cue.
-_STATEMENT = Pattern(
+# Each is matched at its cue, and runs up to the date.
+_LEAD = Pattern(
     rf"(?<=(?<!\w)(?P<lead>{_I_WAS}))(?:nat[oa]|born|nací|nacid[oa]|nacqui)[\s:]{{1,3}}"
-    rf"(?:{_PLACE})?{_ON}{_DATE}(?: (?:a|ad|in) (?-i:\p{{Lu}})\w+)?"
-    rf"|(?<=(?<!\w)(?P<lead>{_MY}?(?:(?:data|anno) di |date of |fecha de )))"
-    rf"(?:nascita|birth|nacimiento){_IS}{_ON}{_DATE}"
-    rf"|(?<=(?<!\w)(?P<lead>{_MY}))(?:compleanno|birthday|bday|cumpleaños){_IS}{_ON}{_DATE}"
-    rf"|(?P<lead>)(?:dob|birthdate|birthday(?=:)|compleanno(?=:)){_IS}{_DATE}"
-    rf"|(?P<lead>)(?:compio|faccio) gli anni {_ON}{_DATE}"
-    rf"|(?<=(?<!\w)(?P<lead>(?:(?:io )?sono? (?:una? |della )?)?))(?<!\b(?:la|alla|in|di|nella) )"
-    rf"classe (?:del )?{_DATE}(?![-/]\d)(?(day)(*FAIL))"
+    rf"(?:{_PLACE})?{_ON}{_DATE_STARTS}"
+    rf"|(?:(?<=(?<!\w)(?P<lead>{_MY}?(?:(?:data|anno) di |date of |fecha de )))(?:nascita|birth"
+    rf"|nacimiento)"
+    rf"|(?<=(?<!\w)(?P<lead>{_MY}))(?:compleanno|birthday|bday|cumpleaños)"
+    r"|(?P<lead>)(?:dob|birthdate|birthday(?=:)|compleanno(?=:)|(?:compio|faccio) gli anni))"
+    rf"{_IS}{_ON}{_DATE_STARTS}"
+    r"|(?<=(?<!\w)(?P<lead>(?:(?:io )?sono? (?:una? |della )?)?))(?<!\b(?:la|alla|in|di|nella) )"
+    r"(?!(?<=(?-i:\b\p{Ll}+)(?<!sono?|una?) )classe 20)"  # a fishing reel's
+    r"classe (?:del )?(?=['’‘]? ?\d+(?![-/]?\d))"
 )
-_OF_SOMEONE_ELSE = after(
-    r"(?:è|e['’]|era|fu|sia|was|were|is|been)(?: \w+)? |(?:un|il|del|al|i|dei) (?:\w+ )?(?=classe)"
-    r"|su[oa] |(?:his|her) "
+_OF_SOMEONE_ELSE = Pattern(
+    r"(?<=\b(?:(?:è|e['’]|era|fu|sia|was|were|is|been)(?: \w+)?|su[oa]|his|her"
+    r"|(?:un|il|del|al|i|dei)(?: \w+)?(?= classe)) )"
 )
 # "le gomme sono del 1998" has another subject.
 _I_AM_OF = Pattern(
@@ -55,13 +58,14 @@ _I_AM_OF = Pattern(
 
 
 def _find_at_word(text: str, start: int, end: int, *, removing: bool) -> Iterator[Span]:
-    if not (found := _STATEMENT.at(text, start)):
+    lead = _LEAD.at(text, start)
+    if not lead or not (found := _DATE.at(text, lead.end())):
         return
-    is_own = not _OF_SOMEONE_ELSE.at(text, found.start("lead"))
+    is_own = not _OF_SOMEONE_ELSE.at(text, lead.start("lead"))
     if is_own and removing:
-        yield Span(found.start("lead"), found.end(), REMOVED)
+        yield Span(lead.start("lead"), found.end(), REMOVED)
     elif is_own or found["day"]:  # a year alone is as often a car's or a forum's
-        yield Span(*found.span("date"), BIRTH_DATE)
+        yield Span(found.start("date"), found.end("date"), BIRTH_DATE)
 
 
 def _find_at_year(text: str, start: int, end: int, *, removing: bool) -> Iterator[Span]:
@@ -69,7 +73,7 @@ def _find_at_year(text: str, start: int, end: int, *, removing: bool) -> Iterato
         if removing:
             yield Span(found.start("lead"), found.end(), REMOVED)
         else:
-            yield Span(*found.span("date"), BIRTH_DATE)
+            yield Span(found.start("date"), found.end("date"), BIRTH_DATE)
 
 
 def birth_rules(*, removing: bool) -> list[Rule]:

@@ -5,9 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from .first_names import Doubt, doubt_about, everyday_names, is_first_name, names_nobody
+from .first_names import (
+    Doubt,
+    doubt_about,
+    everyday_names,
+    is_first_name,
+    is_likelier_a_word,
+    names_nobody,
+)
 from .full_names import end_of_name
-from .leads import LEADS, Odds
+from .leads import LEADS_BY_WORD, Odds
 from .rules import NAME, Pattern, Rule, Span
 from .vocabulary import (
     EVERYDAY,
@@ -15,35 +22,30 @@ from .vocabulary import (
     GRAMMATICAL,
     commonness,
     is_attested,
+    is_misspelling,
     language_at,
     unstretched,
 )
 
-_WORD = (
-    r"(?P<word>[^\W\d_]\w{1,29}(?:['’](?-i:[A-Z])\w{1,20})?)(?![\w@]|['’](?!s\b)\w|\.(?:it|com)\b)"
-)
+_WORD = r"(?P<word>(?:(?-i:[DO])['’])?[^\W\d_]\w{1,29})(?![\w@]|['’](?!s\b)\w|\.(?:it|com)\b)"
 _ANOTHER = re.compile(rf"(?:,| e| ed| and| &| o)(?: anche)?(?: a)? {_WORD}", re.IGNORECASE)
+_ALIAS = re.compile(rf" ?\((?=[a-z]|\w+\d){_WORD}\)")
+_INITIALS = 4  # at most so many capitals stand for a name
+_CONTEXT = 10
 _MOST_NAMES = 6
 _EXCLAMATION = re.compile(r"[aeiouhj]+|.*(?:[aeiu]h+[aeiu]+h|(.)\1{5}).*")
-_DESCRIPTION = ("issimo", "issima", "issimi", "issime", "mente", "ese", "iamo", "ndo")
-# Names in lower case, but likelier words even after "ciao".
-_AFTER_A_GREETING = {
-    "fra",
-    "vero",
-    "vale",
-    "salvo",
-    "felice",
-    "ste",
-    "vera",
-    "guido",
-    "sara",
-    "hope",
-}
+_INFLECTED = re.compile(r"(?:issim[aeio]|mente|ese|iamo)$|^(?:benv|bentor|buon|graz|compl|ragaz)")
+_VERB_OR_PLURAL = re.compile(
+    r"(?:[òàì]|ndo|\w{6}i|[aei]r[eo]|rei|[aei]v[aio]|[aiu]t[aeio]|[aeir](?:l[aeio]|[mtvc]i|ne))$"
+)
 
 
 def is_name(text: str, start: int, end: int, odds: Odds) -> bool:
     """Whether the word from `start` to `end` names a person, given how surely one is expected."""
     word = text[start:end]
+    is_shouted = word.isupper() and not text[max(0, start - _CONTEXT) : start].isupper()
+    if is_shouted and is_first_name(word.lower()):
+        word = word.title()
     answer = _judged_alone(word, odds)
     return _is_rare_enough(word, odds, language_at(text, start)) if answer is None else answer
 
@@ -54,7 +56,7 @@ def _judged_alone(word: str, odds: Odds) -> bool | None:
     word = word.strip("_")
     lower = word.lower()
     spellings = unstretched(lower)
-    if any(map(names_nobody, spellings)) or _EXCLAMATION.fullmatch(lower):
+    if any(map(names_nobody, spellings)) or _EXCLAMATION.fullmatch(min(spellings, key=len)):
         return False
     if not word.replace("'", "").replace("’", "").isalpha():  # "Svet99", "lord_drake"
         return odds >= Odds.FAIR and sum(map(str.isalpha, word)) > 2
@@ -63,19 +65,22 @@ def _judged_alone(word: str, odds: Odds) -> bool | None:
         return common < (GRAMMATICAL if word.istitle() else EVERYDAY) or is_first_name(lower)
     if any(map(is_first_name, spellings)):
         return _is_used_as_name(word, odds, common)
-    if odds is Odds.WEAK or len(word) < 3 or common >= EVERYDAY or lower.endswith(_DESCRIPTION):
+    if odds is Odds.WEAK or len(word) < 3 or common >= EVERYDAY or _INFLECTED.search(lower):
         return False
     if word[0].isupper() and not word.isupper():
         return None if common else True
-    return None if odds is Odds.STRONG and not common and len(set(lower)) > 2 else False
+    return False if common or len(set(lower)) < 3 else None
 
 
 def _is_rare_enough(word: str, odds: Odds, language: str) -> bool:
     spellings = unstretched(word.lower())
     if word[0].isupper() and not word.isupper():
-        common = max(commonness(spelling, [language]) for spelling in spellings)
+        common = max(commonness(spelling, language) for spelling in spellings)
         return common < FAMILIAR if odds is Odds.STRONG else not common
-    return not any(is_attested(spelling, language) for spelling in spellings)
+    if any(is_attested(spelling, language) for spelling in spellings):
+        is_word = len(word) > _INITIALS if word.isupper() else _VERB_OR_PLURAL.search(word)
+        return odds is Odds.STRONG and not is_word
+    return odds is Odds.STRONG or not is_misspelling(word.lower(), language)
 
 
 def _is_used_as_name(word: str, odds: Odds, common: float) -> bool:
@@ -86,19 +91,20 @@ def _is_used_as_name(word: str, odds: Odds, common: float) -> bool:
     if doubt is Doubt.NEEDS_CUE:
         return odds is Odds.STRONG and common < FAMILIAR
     if doubt is Doubt.NEEDS_CAPITAL:
-        return odds is Odds.STRONG and lower not in _AFTER_A_GREETING
+        if odds is Odds.STRONG:
+            return not is_likelier_a_word(lower)
+        return odds is Odds.FAIR and common < FAMILIAR
     if lower in everyday_names() and len(word) > 3:
         return True
-    return not common or (odds is Odds.STRONG and commonness(lower, ["it"]) < EVERYDAY)  # "ben"
+    return not common or (odds is Odds.STRONG and commonness(lower, "it") < EVERYDAY)  # "ben"
 
 
 @cache
 def _leads_after(cue: str) -> list[tuple[re.Pattern[str], list[tuple[Odds, Pattern]]]]:
     """Each gap that may follow a word, with the odds that it gives and what must come before."""
     by_gap = defaultdict(list)
-    for lead in LEADS:
-        if cue in lead.words.split():
-            by_gap[lead.gap].append((lead.odds, _ending(lead.before)))
+    for lead in LEADS_BY_WORD[cue]:
+        by_gap[lead.gap].append((lead.odds, _ending(lead.before)))
     return [(re.compile(gap + _WORD, re.IGNORECASE), ways) for gap, ways in by_gap.items()]
 
 
@@ -112,7 +118,9 @@ def _find(text: str, start: int, end: int) -> Iterator[Span]:
         if not (found := gap.match(text, end)):
             continue
         for odds, before in ways:
-            if is_name(text, *found.span("word"), odds) and before.at(text, start):
+            if not is_name(text, *found.span("word"), odds):
+                break  # nor will it be at lower odds
+            if before.at(text, start):
                 name_end = end_of_name(text, *found.span("word"))
                 yield Span(found.start("word"), name_end, NAME)
                 yield from listed_after(text, name_end, min(odds, Odds.FAIR))
@@ -120,7 +128,10 @@ def _find(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def listed_after(text: str, end: int, odds: Odds) -> Iterator[Span]:
-    """The names that follow the one before `end`: "grazie Ada, Zaffy e Kevin"."""
+    """The names that follow the one before `end`: "Ada (zaffy)", "Ada, Zaffy e Kevin"."""
+    if (alias := _ALIAS.match(text, end)) and is_name(text, *alias.span("word"), Odds.FAIR):
+        yield Span(*alias.span("word"), NAME)
+        end = alias.end()
     for _ in range(_MOST_NAMES):
         found = _ANOTHER.match(text, end)
         if not found or not is_name(text, *found.span("word"), odds):
@@ -129,4 +140,4 @@ def listed_after(text: str, end: int, odds: Odds) -> Iterator[Span]:
         yield Span(found.start("word"), end, NAME)
 
 
-CUED_NAME = Rule(_find, words=" ".join({word for lead in LEADS for word in lead.words.split()}))
+CUED_NAME = Rule(_find, words=" ".join(LEADS_BY_WORD))

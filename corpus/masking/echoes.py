@@ -18,7 +18,7 @@ def with_echoes(text: str, spans: list[Span]) -> list[Span]:
         for word in _WORD.findall(text, start, end)
         if not word.isdigit() and not commonness(word.lower()) and f"[{word}]" not in PLACEHOLDERS
     }
-    if not names:
+    if not names or (len(names) == 1 and text.lower().count(min(names)) == 1):
         return spans
     echoes = [
         Span(*word.span(), names[word[0].lower()])

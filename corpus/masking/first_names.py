@@ -1,13 +1,16 @@
-"""Which words are first names: Faker's lists (MIT licence), and what forums add to them."""
+"""Which words are first names: Faker's lists, and what forums add to them."""
 
+import re
 import tomllib
 from enum import Enum, auto
 from functools import cache
-from importlib import import_module, resources
+from pathlib import Path
 
 from .vocabulary import FAMILIAR, commonness
 
-_OTHER_LOCALES = ("en", "es_ES", "fr_FR", "de_DE", "pt_PT", "ro_RO")
+_PET_NAME = re.compile(
+    r"(?:gia[mn]|pier)?(?P<stem>\w{3,}?)(?:on[ea]|in[oa]|ett[oa]|ucci[oa]|ell[oa])?"
+)
 
 
 class Doubt(Enum):
@@ -21,17 +24,21 @@ class Doubt(Enum):
 @cache
 def everyday_names() -> dict[str, str]:
     """Lower-case names that are looked for in any place, each with its language."""
-    names = dict.fromkeys(_listed("en_US", "en_GB") | _ours("english"), "en")
-    names |= dict.fromkeys(_listed("it_IT") | _ours("italian"), "it")
+    names = dict.fromkeys(_listed("english"), "en")
+    names |= dict.fromkeys(_listed("italian"), "it")
     return {name: language for name, language in names.items() if not names_nobody(name)}
 
 
 def names_nobody(word: str) -> bool:
-    return word in _ours("never_names")
+    return word in _listed("never_names")
+
+
+def is_likelier_a_word(name: str) -> bool:
+    return name in _listed("likelier_words")
 
 
 def is_common_surname(word: str) -> bool:
-    return word in _ours("surnames") or word in _listed_surnames()
+    return word in _listed("surnames")
 
 
 def doubt_about(name: str) -> Doubt:
@@ -42,31 +49,36 @@ def is_first_name(word: str) -> bool:
     """Whether a lower-case word is a first name somewhere, and no familiar word besides."""
     if word in everyday_names() or word in _doubts():
         return True
-    return word in _names_elsewhere() and commonness(word) < FAMILIAR
+    return commonness(word) < FAMILIAR and (word in _listed("elsewhere") or _is_pet_name(word))
+
+
+def _is_pet_name(word: str) -> bool:
+    """Whether a rare lower-case word is made from an Italian name: Fabione, Giammarco, Klaudia."""
+    if commonness(word):
+        return False
+    stems = {word.replace("k", "c").replace("y", "i")}
+    if found := _PET_NAME.fullmatch(word):
+        stem = found["stem"]
+        stems |= {stem, *(stem + ending for ending in ("o", "a", "e", "io"))}
+    return any(
+        len(s) > 3 and everyday_names().get(s) == "it" and doubt_about(s) is Doubt.NONE
+        for s in stems
+    )
 
 
 @cache
 def _doubts() -> dict[str, Doubt]:
-    doubts = dict.fromkeys(_ours("words_too"), Doubt.NEEDS_CAPITAL)
-    return doubts | dict.fromkeys(_ours("mostly_not_names"), Doubt.NEEDS_CUE)
+    doubts = dict.fromkeys(_listed("words_too"), Doubt.NEEDS_CAPITAL)
+    return doubts | dict.fromkeys(_listed("mostly_not_names"), Doubt.NEEDS_CUE)
 
 
 @cache
-def _names_elsewhere() -> set[str]:
-    return _listed(*_OTHER_LOCALES)
+def _listed(list_name: str) -> frozenset[str]:
+    """The words of Faker's list of this name and of our own."""
+    return frozenset(word for lists in _files() for word in lists.get(list_name, "").split())
 
 
 @cache
-def _listed_surnames() -> set[str]:
-    return _listed("it_IT", "en_GB", part="last_names")
-
-
-def _listed(*locales: str, part: str = "first_names") -> set[str]:
-    providers = [import_module(f"faker.providers.person.{locale}").Provider for locale in locales]
-    return {name.lower() for provider in providers for name in getattr(provider, part)}
-
-
-@cache
-def _ours(list_name: str) -> set[str]:
-    lists = resources.files(__package__).joinpath("name_lists.toml").read_text(encoding="utf-8")
-    return set(tomllib.loads(lists)[list_name].split())
+def _files() -> list[dict[str, str]]:
+    paths = (Path(__file__).with_name(name) for name in ("faker_names.toml", "name_lists.toml"))
+    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]

@@ -25,15 +25,14 @@ class Lead(NamedTuple):
 _GREETINGS = (
     "ciao ciaoo ciaooo ciau salve buongiorno buonasera buonanotte benvenuto benvenuta bentornato"
     " bentornata grazie ringrazio auguri auguroni complimenti hola hello hi hey hei ehi ehilà"
-    " thanks thx congrats congratulations welcome dear gracias quoto straquoto"
+    " thanks thx merci congrats congratulations welcome dear gracias quoto straquoto"
 )
 _PRAISE = (
     "bravo brava bravissimo bravissima grande grandissimo scusa scusami tranquillo tranquilla caro"
-    " cara carissimo carissima ok vedi senti esatto vero giusto perfetto ottimo sorry"
+    " cara carissimo carissima carissimi guarda ok vedi senti esatto vero giusto perfetto ottimo"
+    " sorry"
 )
-_EXCLAMATIONS = (
-    "caspita cavolo oddio ohilà wow lol bella dai forza eh ah oh beh certo infatti sì allora yeah"
-)
+_EXCLAMATIONS = "caspita cavolo oddio ohilà wow lol bella forza eh ah oh beh sì yeah"
 _CLOSINGS = (
     "ciao grazie saluti saluto salutoni presto abbraccio bacio baci bacione cordialmente regards"
     " cheers sincerely love thanks bye saludos"
@@ -44,7 +43,8 @@ _KIN = (
     " girlfriend friend roommate"
 )
 _WARMLY = (
-    "(?: (?:mille|tante|tanti|ancora|davvero|infinite|di cuore|di nuovo|anche|pure|a te|so much"
+    "(?: (?:mille|come sempre|in ritardo|dell?a? \\w+|tante|tanti|ancora|davvero|infinite|di cuore"
+    "|di nuovo|anche|pure|a te|so much"
     "|again|a lot|too|tra noi|nel forum|sul forum)){0,3}"
 )
 _DEAR = r"(?:(?:mio |mia |my )?(?:car[oa]|carissim[oa]|amico|dear|zio|zia|mitico|sig\.?) )?"
@@ -57,7 +57,7 @@ _NAMED = r"""[\s:,."]{1,5}"""
 _LAST_WORDS = r"(?=\w+(?: \w+)?\W{0,6}(?:$|\n|p\.?s\b))\b"
 
 # For each word, the surest come first.
-LEADS = (
+_LEADS = (
     Lead(Odds.CERTAIN, "chiamo", _NAMED, before=r'(?<!non )\bmi "?'),
     Lead(Odds.CERTAIN, "llamo", _NAMED, before="me "),
     Lead(Odds.CERTAIN, "nombre", f" es{_NAMED}", before="mi "),
@@ -108,15 +108,29 @@ LEADS = (
         "(?: bene| giustamente| tu)?(?: da)? (?:il buon )?",
         before=r"\b(?:come|quanto) (?:ti )?(?:ha |hanno |già |giustamente |ben ){0,3}",
     ),
+    Lead(Odds.STRONG, "arrivato arrivata tornato tornata venuto venuta", ",? ", before=r"\bben "),
+    Lead(Odds.STRONG, "utente", r"(?: ?: ?| (?:è|era) )"),
+    Lead(Odds.FAIR, "alias aka"),
     Lead(Odds.FAIR, "detto", ",? ", before=r"\bben "),
     Lead(Odds.FAIR, _EXCLAMATIONS, r",? (?=\w+ ?(?:[,!:]|\.\.|$))", before=_CLAUSE_START),
     Lead(Odds.STRONG, "ragione", ",? ", before=r"\bhai? "),
     Lead(Odds.FAIR, "concordo accordo", r" (?:\w+mente |in pieno )?con "),
     Lead(Odds.FAIR, "chiedi chiedere rispondo rispondere risposto risposta mp pm", " ad? "),
-    Lead(Odds.FAIR, "post messaggio commento consiglio consigli suggerimento", " di "),
-    Lead(Odds.FAIR, "detto scritto suggerito indicato postato consigliato", " da "),
+    Lead(
+        Odds.FAIR,
+        "post messaggio commento consiglio consigli suggerimento discorso invito tutorial topic",
+        " di ",
+    ),
+    Lead(Odds.FAIR, "detto scritto suggerito indicato postato linkato consigliato", " da "),
     Lead(Odds.FAIR, _KIN, ",? ", before=r"\b(?:mi[oa]|nostr[oa]|my|our) (?:best )?|l['’]"),
     Lead(
-        Odds.FAIR, "sig signor signora dott dottor dottoressa ing geom mrs", r"(?:\.(?:ssa|ra)?)? "
+        Odds.STRONG,
+        "sig signor signora dott dottor dottoressa ing geom mrs",
+        r"(?:\.(?:ssa|ra)?)? ",
     ),
 )
+
+LEADS_BY_WORD: dict[str, list[Lead]] = {}
+for _lead in _LEADS:
+    for _word in _lead.words.split():
+        LEADS_BY_WORD.setdefault(_word, []).append(_lead)

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 
+from .cued_names import listed_after
+from .leads import Odds
 from .rules import EMAIL, URL, USER, Pattern, Rule, Span
 from .vocabulary import FAMILIAR, commonness, is_attested, language_at
 
-_ENDINGS = "it|com|net|org|eu|biz|gov|edu|ch|fr|uk|nl|ru|pl|pt|br|jp|au|nz|sm|xyz"
+_ENDINGS = (
+    "it|com|net|org|eu|biz|gov|edu|ch|fr|uk|nl|ru|pl|pt|br|jp|au|nz|sm|xyz|cl|ar|mx|cz|hu|dk|gr|hr"
+    "|cn|tk"
+)
 # After a full stop that lacks its space, these are as often the next sentence's first word.
 _WORD_ENDINGS = "info|de|es|tv|us|ca|co|blog|shop|store|online|site|app|dev|cloud|club|name"
 _ENDING = rf"(?:{_ENDINGS}|{_WORD_ENDINGS})\b"
@@ -25,11 +30,15 @@ _EMAIL = Pattern(
     rf"|(?<=(?P<lead>{_MAILBOX} ))(?:(?<=(?:\d|[._]\w+) )at |(?-i:AT) "
     rf"|at (?={_PROVIDER}|{_LABEL} dot )){_SPELLED_DOMAIN}"
 )
-_MENTION = Pattern(r"(?<![\w@])@(?!USER\b|_+@)(?:\w(?:[\w.-]*\w)?| (?-i:[A-Z])\w+)")
+_MENTION = Pattern(
+    r"(?<![\w@])@(?!USER\b|_+@|[\d.]+(?:[gmk]?hz|rpm|fps|v)?\b|tutti\b|all\b)(?:\w(?:[\w.-]*\w)?"
+    r"| (?-i:[A-Z])\w+)"
+)
 
 # Up to white space, less the sentence's own punctuation.
 _REST = r"""(?:[.,;:!?)\]'»”]*+[^\s<>".,;:!?)\]'»”]++)++"""
-_LINK = Pattern(rf"(?<=(?P<lead>h?ttps?|ftp))://{_REST}|(?P<lead>)www\.{_REST}")
+# "?t=123" is how ForumFree links to a thread of the same forum.
+_LINK = Pattern(rf"(?<=(?P<lead>h?ttps?|ftp))://{_REST}|(?P<lead>)(?:www\.|\?t=(?=\d)){_REST}")
 _HOST = Pattern(
     rf"(?<=(?<![\w@-])(?P<lead>(?:{_LABEL}\.){{0,5}}(?P<name>{_LABEL})))\."
     rf"(?:(?:me|ee|be|ly|gl|gg|io|co|tv|gd|to)/{_REST}|[a-z]{{2,3}}/(?=\S{{0,200}}[\d/?=_.]\w"
@@ -40,7 +49,7 @@ _HOST = Pattern(
 
 _SERVICES = "skype msn instagram insta ig telegram twitter tiktok snapchat discord psn gamertag"
 _HANDLE = Pattern(
-    r"\w+(?: (?:id|nick|name))?(?:(?P<label> ?: ?)| (?:è|e['’]|is|sono|come|as) )"
+    r"\w+(?: (?:id|nick|name))?(?: ?: ?| (?:è|e['’]|is|sono|come|as) )"
     r"(?P<handle>\w[\w.-]{1,30}\w(?:#\d{4})?)(?![\w@:/])"
 )
 
@@ -50,6 +59,7 @@ def _find_at_sign(text: str, start: int, end: int) -> Iterator[Span]:
         yield Span(found.end("lead") - len(found["lead"].lstrip(".")), found.end(), EMAIL)
     elif found := _MENTION.at(text, start):
         yield Span(start, found.end(), USER)
+        yield from listed_after(text, found.end(), Odds.FAIR)
 
 
 def _find_link(text: str, start: int, end: int) -> Iterator[Span]:
@@ -58,8 +68,10 @@ def _find_link(text: str, start: int, end: int) -> Iterator[Span]:
         name, ending = found["name"].lower(), text[start + 1 : found.end()]
         if name.isdigit() or ((found["word"] or ending.istitle()) and _is_word(name, text, start)):
             return
-        if ending.lower() == "it" and commonness(name, ["en"]) > max(
-            FAMILIAR, commonness(name, ["it"])
+        if (
+            ending.lower() == "it"
+            and language_at(text, start) == "en"
+            and commonness(name, "en") > FAMILIAR
         ):
             return  # "I like.it is"
     if found:
@@ -72,14 +84,14 @@ def _is_word(name: str, text: str, place: int) -> bool:
 
 def _find_handle(text: str, start: int, end: int) -> Iterator[Span]:
     if (found := _HANDLE.at(text, start)) and not _is_word(found["handle"].lower(), text, start):
-        yield Span(*found.span("handle"), USER)
+        yield Span(found.start("handle"), found.end("handle"), USER)
 
 
 LINK_RULES = (
     Rule(_find_at_sign, words="chiocciola at", shape="@"),
     Rule(
         _find_link,
-        shape=rf"(?i)://|www\.|(?<=\w)\.(?:{_ENDING}|(?:io|me)\b|[a-z]{{2,3}}/|[a-z]{{2,3}}_)",
+        shape=rf"(?i)://|www\.|\?t=\d|(?<=\w)\.(?:{_ENDING}|(?:io|me)\b|[a-z]{{2,3}}/|[a-z]{{2,3}}_)",
     ),
     Rule(_find_handle, words=_SERVICES),
 )

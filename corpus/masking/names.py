@@ -3,14 +3,15 @@
 A full name whose surname is well known, and not just common, is taken for a public figure's.
 """
 
+import re
 from collections.abc import Iterator
 
 from .cued_names import listed_after
 from .first_names import Doubt, doubt_about, everyday_names, is_common_surname, is_first_name
 from .full_names import end_of_name
 from .leads import Odds
-from .rules import NAME, Pattern, Rule, Span, after
-from .vocabulary import EVERYDAY, commonness, language_at
+from .rules import NAME, Pattern, Rule, Span
+from .vocabulary import commonness, language_at
 
 # There a capital shows nothing, unless the word stands alone or is a subject.
 _OPENS_SENTENCE = Pattern(
@@ -18,16 +19,17 @@ _OPENS_SENTENCE = Pattern(
     r"(?: (?!(?:ha|è|dice|non|mi|aveva|is|was|has|said|and)\b)|['’](?!s))"
 )
 # Saints, streets, ships and products.
-_OF_A_THING = after(
-    r"(?:san|santa|santo|s\.|st\.?|saint|papa|re|don|via|viale|piazza|corso|stadio|monte|porto|lago"
-    r"|il|lo|un|uno|del|dello|al|dal|nel|sul|col|dei|gli|the|a(?=.{1,20}\b(?:is|was|of|and)\b)"
-    r"|super|king|queen|pope|lake|fort) |sant['’]"
+_OF_A_THING = re.compile(
+    r"(?:.*\W)?(?:san|santa|santo|sant['’]|s\.|st\.?|saint|papa|re|don|king|queen|pope|via|viale"
+    r"|piazza|corso"
+    r"|stadio|monte|porto|lago|lake|fort|il|lo|un|uno|del|dello|al|dal|nel|sul|col|dei|gli|the)"
 )
+_CONTEXT = 20
+_IN_A_TITLE = Pattern(r"(?<=[\w,] \w+ )")
 _STANDS_ALONE = Pattern(
-    r"(?<!(?-i:\w[ ,]+\p{Lu}[\w.]{0,20} )|\b(?:l[ae]|una|[dn]ella|alla|sulla|mi[oa]) |['’])"
+    r"(?<!(?-i:\w[ ,]+\p{Lu}[\w.]{0,20} )|\b(?:l[ae]|una|[dn]ella|alla|sulla|mi[oa]) |['’]|\w-)"
     r"(?-i:\p{Lu}\p{Ll}+\b(?![ '’-]+[\p{Lu}\d]|['’]s))"
 )
-_CAPITALISED_BEFORE = after(r"(?<=[\w,] )(?P<word>(?-i:\p{Lu})\p{L}+) ")
 
 
 def _is_everyday_name(word: str) -> bool:
@@ -46,7 +48,8 @@ def _find(text: str, start: int, end: int) -> Iterator[Span]:
     is_foreign = everyday_names()[lower] == "en" and language_at(text, start) != "en"
     if is_foreign and not _STANDS_ALONE.at(text, start):
         return  # on an Italian forum, nearly always a star, a title or a product
-    if text.startswith(("'t", "’t"), end) or _OF_A_THING.at(text, start):
+    before = text[max(0, start - _CONTEXT) : start].removesuffix(" ").rpartition(" ")[2]
+    if text.startswith(("'t", "’t"), end) or _OF_A_THING.fullmatch(before.lower()):
         return
     name_end = end_of_name(text, start, end)
     if name_end > end:
@@ -54,13 +57,10 @@ def _find(text: str, start: int, end: int) -> Iterator[Span]:
             return
     elif doubt is Doubt.NEEDS_CAPITAL and _OPENS_SENTENCE.at(text, start):
         return
-    if before := _CAPITALISED_BEFORE.at(text, start):
-        other = before["word"].lower()
-        if is_first_name(other):
-            return  # judged with the name before it
-        if is_common_surname(other):
-            start = before.start("word")
-        elif commonness(other) < EVERYDAY and doubt is Doubt.NEEDS_CAPITAL:
+    if before.istitle() and before.isalpha() and text[start - 1] == " ":
+        if is_common_surname(before.lower()):  # "Rossi Mario"
+            start -= len(before) + 1
+        elif doubt is Doubt.NEEDS_CAPITAL and _IN_A_TITLE.at(text, start):  # "Costa Bianca"
             return
     yield Span(start, name_end, NAME)
     yield from listed_after(text, name_end, Odds.WEAK)

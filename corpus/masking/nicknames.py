@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from .first_names import names_nobody
+from .first_names import is_first_name, names_nobody
 from .rules import USER, Rule, Span
 from .vocabulary import EVERYDAY, GRAMMATICAL, ORDINARY, commonness, is_attested, language_at
 
@@ -76,7 +76,7 @@ class Nicknames:
             else:
                 continue
             language = language_at(text, start)
-            if judge(text, *place, [commonness(word, [language]) for word in words]):
+            if judge(text, *place, [commonness(word, language) for word in words]):
                 digits = _DIGITS.match(text, place[1])
                 yield Span(place[0], digits.end() if digits else place[1], USER)
 
@@ -121,13 +121,15 @@ def _is_name(text: str, start: int, end: int, common: list[float]) -> bool:
 
 
 def _is_shortened_name(text: str, start: int, end: int, common: list[float]) -> bool:
-    """A member called Naruto94 or Honda Hornet must not take every Naruto and Honda away."""
+    """A member called Naruto94 or OnePiece must not take every Naruto and One Piece away."""
     span = text[start:end]
+    before = text[max(0, start - _CONTEXT) : start]
     if len(common) > 1:
-        return _is_name(text, start, end, common)
+        words = filter(str.isalpha, NICKNAME_WORD.findall(span.lower()))
+        is_unusual = any(is_first_name(word) or not commonness(word) for word in words)
+        return is_unusual or bool(_AFTER_GREETING.search(before) and min(common) < EVERYDAY)
     if not span.isalpha() or not is_attested(span.lower(), language_at(text, start)):
         return True
-    before = text[max(0, start - _CONTEXT) : start]
     if _AFTER_ARTICLE.search(before) or common[0] >= EVERYDAY:
         return False
     if _AFTER_GREETING.search(before):

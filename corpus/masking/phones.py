@@ -6,16 +6,19 @@ from functools import lru_cache
 
 from .rules import PHONE, Pattern, Rule, Span
 
-_GAP = r"(?: ?[)]? ?[-–./\\]? ?[(]?)"
+_GAP = r"(?: ?[)]? ?[-–./\\_]? ?[(]?)"
 _RUN = re.compile(rf"\(?(?:\+ ?)?\d(?:{_GAP}\d){{7,17}}")
 _GROUP = re.compile(r"\d+")
 _IN_A_NUMBER = re.compile(r"(?:\d|(?<!\d{6})[.,:/-](?<=\d.))\Z")
 _NUMBER_BEFORE = re.compile(r"\d[ -]{1,3}\Z")
+_PART_NUMBER = re.compile(r"\b(?:cod(?:ice)?|ean|isbn|art|seriale|telaio|matricola)\W{1,3}\Z", re.I)
+_CONTEXT = 12
 _NUMBER_AFTER = re.compile(r"[ ./-]{1,3}\+?\d")
 _MORE = re.compile(r"\d|,\d\d?\b| ?(?:km|lire|euro|eur\b|€|\$|%|[mk]?hz|giri|punti|mm\b)", re.I)
 _DATE_TIME_OR_AMOUNT = re.compile(
     r"(?:[0-3]\d([-/. ])[01]?\d\1(?:19|20)\d\d\b|[0-3]\d([-/.])[01]\d\2\d\d(?:$|(?!\2)\D)"
-    r"|[0-2]\d[./][0-5]\d ?[-–/ ] ?\d\d?[./]\d\d\b|\d{1,3}(?:\.\d{3})+$|.*000\D?000)"
+    r"|[0-2]\d[./][0-5]\d ?[-–/ ] ?\d\d?[./]\d\d\b|\d{1,3}(?:\.\d{3})+$|.*000\D?000"
+    r"|.*\.000\D.*\.000$)"
 )
 
 # After a word like "cell", a number need not be a valid one, nor even be written in figures.
@@ -26,7 +29,7 @@ _FIGURE = (
 _ANNOUNCED = Pattern(
     r"\w+(?:[ .:]{1,3}(?:di|telefono|cell\w*|tel|al|allo|il|sul|numero|n°?|è|e['’]?|is|me|at"
     r"|on)(?!\w)){0,4}"
-    rf"[ .:=]{{0,4}}(?P<number>\(?\+?(?:\d|{_FIGURE})(?:(?:{_GAP}|[_*])(?:\d|{_FIGURE}"
+    rf"[ .:=]{{0,4}}(?P<number>\(?\+?(?:\d|{_FIGURE})(?:(?:{_GAP}|\*)(?:\d|{_FIGURE}"
     rf"|(?-i:O))){{6,12}})(?![\w]|{_GAP}\d)"
 )
 _ANNOUNCING = (
@@ -40,6 +43,8 @@ _OF_ANYTHING = {"numero", "call", "mobile"}
 def _find(text: str, start: int, end: int) -> Iterator[Span]:
     run = _RUN.match(text, start)
     if not run or _IN_A_NUMBER.search(text, max(0, start - 2), start):
+        return
+    if _PART_NUMBER.search(text, max(0, start - _CONTEXT), start):
         return
     groups = list(_GROUP.finditer(text, start, run.end() + 1))
     after_a_number = bool(_NUMBER_BEFORE.search(text, max(0, start - 4), start))

@@ -41,7 +41,7 @@ class Rule:
     words: str = ""  # cues, in lower case and set off by spaces
     is_cue: Callable[[str], object] | None = None  # asked once of each distinct word
     shape: str | None = None  # a cue in a token with a digit, an inner stop, :// or one of @_=+[
-    at_edges: bool = False  # cues count only in a text's first and last tokens
+    at_edges: bool = False  # cues count only in a text's first and last tokens, with a capital
 
 
 class Pattern:
@@ -59,8 +59,3 @@ class Pattern:
         import regex
 
         return regex.compile(self._source, regex.IGNORECASE).match  # type: ignore[no-any-return]
-
-
-def after(lead: str) -> Pattern:
-    """A pattern that matches where `lead`, which starts at a word's edge, has just ended."""
-    return Pattern(rf"(?<=(?<!\w)(?P<lead>{lead}))")

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 from .rules import Rule, Span
 from .visible import as_seen, has_invisible, original_spans
@@ -20,9 +21,13 @@ _Cue = tuple[int, int, int]
 
 
 class _Cues(dict[str, Sequence[_Cue]]):
-    """The cues in each token, which is examined when first asked for."""
+    """The cues in each token, which is examined when first asked for.
+
+    Tokens with none are kept apart in `plain`, since a set is the quicker to look in.
+    """
 
     def __init__(self, rules: dict[int, Rule]) -> None:
+        self.plain: set[str] = set()
         self._by_word = defaultdict(list)
         for number, rule in rules.items():
             for word in rule.words.split():
@@ -31,12 +36,21 @@ class _Cues(dict[str, Sequence[_Cue]]):
         self._shapes = [(n, re.compile(rule.shape)) for n, rule in rules.items() if rule.shape]
 
     def __missing__(self, token: str) -> Sequence[_Cue]:
-        if len(self) >= _TOKENS_REMEMBERED:
+        if len(self) + len(self.plain) >= _TOKENS_REMEMBERED:
             self.clear()
+            self.plain.clear()
         word = token.rstrip(_PUNCTUATION)
         cues = self._in_word(word, 0) if word.isalpha() else self._in_mixed(token)
-        self[token] = cues or ()
+        if cues:
+            self[token] = cues
+        else:
+            self.plain.add(token)
         return cues
+
+    def among(self, tokens: list[str]) -> list[str]:
+        """The tokens that hold a cue, in order."""
+        cued = set(filter(self.__getitem__, set(tokens) - self.plain))
+        return list(filter(cued.__contains__, tokens)) if cued else []
 
     def _in_word(self, word: str, start: int) -> list[_Cue]:
         cues = []
@@ -81,9 +95,8 @@ class Scanner:
 
     def _cued_tokens(self, text: str) -> tuple[list[str], list[str]]:
         tokens = text.split()
-        inside = list(filter(self._cues.__getitem__, tokens))
-        del tokens[1:-_LAST_TOKENS]
-        return inside, list(filter(self._edge_cues.__getitem__, tokens))
+        edges = list(filterfalse(str.islower, tokens[:1] + tokens[-_LAST_TOKENS:]))
+        return self._cues.among(tokens), edges and self._edge_cues.among(edges)
 
     def _spans(self, text: str, inside: list[str], edges: list[str]) -> list[Span]:
         found: list[tuple[int, int, Span]] = []
@@ -109,10 +122,9 @@ def _next_token(text: str, token: str, at: int) -> int:
     """Where `token` next stands between white space."""
     while True:
         at = text.index(token, at)
-        end = at + len(token)
-        if (not at or text[at - 1].isspace()) and not text[end : end + 1].strip():
+        if text[at and at - 1 : at + len(token) + 1].strip() == token:
             return at
-        at = end
+        at += len(token)
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:

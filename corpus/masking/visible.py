@@ -17,6 +17,7 @@ _LOOKALIKES = "\uff01-\uff5e\u2010-\u2012\u2212"
 
 has_invisible = re.compile(f"[{_INVISIBLE}{_LOOKALIKES}]").search
 _has_unusual = re.compile(f"[{_INVISIBLE}{_LOOKALIKES}{_SPACES}]").search
+_RUN_OF_SPACES = re.compile("   *")
 _UNUSUAL = re.compile(
     f"(?P<space>(?:[{_SPACES}]| (?=[ {_SPACES}{_INVISIBLE}]))[ {_SPACES}{_INVISIBLE}]*)"
     f"|(?P<invisible>[{_INVISIBLE}]+)|[{_LOOKALIKES}]"
@@ -25,7 +26,10 @@ _UNUSUAL = re.compile(
 
 def as_seen(text: str) -> str:
     """`text` with single plain spaces and nothing invisible; the same object if it is so."""
-    return _UNUSUAL.sub(_as_seen, text) if "  " in text or _has_unusual(text) else text
+    is_plain = "\t" not in text if text.isascii() else not _has_unusual(text)
+    if not is_plain:
+        return _UNUSUAL.sub(_as_seen, text)
+    return _RUN_OF_SPACES.sub(" ", text) if "  " in text else text
 
 
 def _as_seen(found: re.Match[str]) -> str:

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
-from functools import cache
+import string
+from functools import cache, lru_cache
 
 LANGUAGES = ("it", "en", "es")
 # On the Zipf scale, where 3 is once in a million words and 6 once in a thousand.
@@ -17,15 +17,33 @@ _STRETCHED = re.compile(r"(.)\1+")
 _STRETCHED_FAR = re.compile(r"(.)\1\1+")
 
 
-def commonness(word: str, languages: Sequence[str] = LANGUAGES) -> float:
-    """The Zipf value of a lower-case word; 0 for one less than ordinary."""
-    frequency = max(_frequencies(language, "small").get(word, 0) for language in languages)
+def commonness(word: str, language: str | None = None) -> float:
+    """The Zipf value of a lower-case word, by default its highest; 0 if less than ordinary."""
+    frequency = _frequencies(language).get(word) if language else _highest_frequency(word)
     return math.log10(frequency) + 9 if frequency else 0
+
+
+@lru_cache(maxsize=1 << 15)
+def _highest_frequency(word: str) -> float:
+    return max(_frequencies(language).get(word, 0) for language in LANGUAGES)
 
 
 def is_attested(word: str, language: str) -> bool:
     """Whether a lower-case word occurs at all in a language: once in a hundred million words."""
-    return word in _frequencies(language, "small") or word in _frequencies(language, "large")
+    return word in _frequencies(language) or word in _all_words(language)
+
+
+@lru_cache(maxsize=1 << 12)
+def is_misspelling(word: str, language: str) -> bool:
+    """Whether a letter more, less or other makes a lower-case word an ordinary one."""
+    cuts = [(word[:place], word[place:]) for place in range(len(word) + 1)]
+    variants = (
+        before + letter + after[skipped:]
+        for before, after in cuts
+        for letter in ("", *string.ascii_lowercase)
+        for skipped in (0, 1)
+    )
+    return any(map(_frequencies(language).__contains__, variants))
 
 
 def unstretched(word: str) -> set[str]:
@@ -45,12 +63,19 @@ def language_at(text: str, place: int) -> str:
 @cache
 def _commonest(language: str) -> frozenset[str]:
     threshold = 10 ** (EVERYDAY - 9)
-    frequencies = _frequencies(language, "small")
+    frequencies = _frequencies(language)
     return frozenset(word for word, frequency in frequencies.items() if frequency >= threshold)
 
 
 @cache
-def _frequencies(language: str, size: str) -> dict[str, float]:
+def _frequencies(language: str) -> dict[str, float]:
     from wordfreq import get_frequency_dict
 
-    return get_frequency_dict(language, size)
+    return get_frequency_dict(language, "small")
+
+
+@cache
+def _all_words(language: str) -> frozenset[str]:
+    from wordfreq import iter_wordlist
+
+    return frozenset(iter_wordlist(language, "large"))

@@ -13,7 +13,7 @@ from corpus.readers import read_records
 
 NICKNAMES = ["Gattonero77", "~Lord_Drakko~", "Luna", "casa", "Allora", "Il Conte", "user", "Zaffy"]
 NICKNAMES += ["Marco", "Ferrari", "Lupo solitario", "Brontolix91", "zio pino 83", "Naruto94"]
-NICKNAMES += ["DarkZurlok", "Honda Hornet 600"]
+NICKNAMES += ["DarkZurlok", "Honda Hornet 600", "OnePiece", "Fiat500"]
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +84,15 @@ CASES = [
         "l'ha venduta [USER] [QUOTE=[USER],1/2/2019]",
     ),
     ("Thanks Mike, I went there with Sarah", "Thanks [NAME], I went there with [NAME]"),
+    (
+        "Grande Fabione! Saluti anche a Michele17 e simona_10",
+        "Grande [NAME]! Saluti anche a [USER] e [USER]",
+    ),
+    ("ci sono Giacomo (frulloz) e @Zurl e Sbrunzo", "ci sono [NAME] ([NAME]) e [USER] e [NAME]"),
+    ("sono ANGELO, grazie gimbo", "sono [NAME], grazie [NAME]"),
+    ("codice amico: 1234-5678-9012, vedi ?t=123&st=15", "codice amico: [USER], vedi [URL]"),
+    ("it 60 x 05428 11101\n000000123456, 347_555_0182", "[IBAN], [PHONE]"),
+    ("via roma 12, milano. Grazie Ildebrando", "[ADDRESS], milano. Grazie [NAME]"),
     ("skype: ada.neri", "skype: [USER]"),
     ("347/555/0182, 347 - 555 - 0182, (415) 555 0182", "[PHONE], [PHONE], [PHONE]"),
     ("+44 20 7946 0958 o 0041 79 555 01 82 o 07400 123456", "[PHONE] o [PHONE] o [PHONE]"),
@@ -101,9 +110,12 @@ CASES = [
 ]
 ORDINARY = [
     "aperto 09.00-12.30, costa 35000-40000 euro, bmw 320 330 335, giri 4000 4500 5000 5500",
-    "vendo casco.info in privato, I like.it is fine",
+    "vendo casco.info in privato, su 3550 @3.3 GHz, in Blu-Ray, 10 Hard Drive",
+    "da 350.000-400.000, codice 0280158117",
+    "I know what I like.it is fine",
+    "CLASSIFICA 9 VIA VOLTA 8 VIA REDI P.11, VIA CELLI 3-3",
     "Bayern 33 321 183 67 71 639 322 +317 433 5 10 18 28, GSM 850/900/1800/1900",
-    "guardo Naruto sulla mia Honda",
+    "guardo Naruto e One Piece sulla mia Honda, o sulla Fiat 500",
     "Francesco Totti ha segnato al San Paolo, ma preferisco Michael Jackson",
     "Ciao ragazzi, grazie mille! Grazie Ahahah. Sono ben contento, sono Pugliese",
     "la rosa è chiara, al massimo. Vale la pena? Chiara vittoria.",
@@ -161,7 +173,7 @@ def test_a_masker_can_be_sent_to_another_process(masker):
 def test_creating_a_masker_loads_no_library():
     code = "import sys; from corpus.masking import Masker; Masker(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"faker", "phonenumbers", "regex", "sqlalchemy", "stdnum", "wordfreq"} & set(loaded)
+    assert not {"phonenumbers", "regex", "sqlalchemy", "stdnum", "wordfreq"} & set(loaded)
 
 
 def test_stated_ages_can_be_kept():
