@@ -1,17 +1,21 @@
 """`profile train` and `explain`, and the file between them."""
 
 import zipfile
+from random import Random
 
 import pytest
 from sqlalchemy import select
 
 from author_profiling import training
+from author_profiling.evaluation import Design, evaluate
 from author_profiling.model_file import load_model
+from author_profiling.models.baselines import Majority
 from corpus.database import Database
 from corpus.database.schema import release_authors
+from corpus.errors import CorpusError
 from corpus.selection import Selection
 
-from .invented import WORDS_OF_AGE, add, aged_rows, profile, profile_json, refusal
+from .invented import WORDS_OF_AGE, add, aged_rows, post, profile, profile_json, refusal
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +51,56 @@ def test_a_loaded_model_answers_as_the_trained_one(forum, tmp_path, name):
     loaded, texts = load_model(tmp_path / "m"), [row["text"] for row in aged_rows(3, seed=5)]
     assert (loaded.estimator.predict_proba(texts) == trained.estimator.predict_proba(texts)).all()
     assert loaded.card == trained.card
+
+
+def test_a_loaded_model_masks_what_it_is_asked_about(model):
+    loaded, text = load_model(model), "cordiali saluti ai nipoti"
+    assert loaded.predict([text, "esame e tesi"]).tolist() == ["60-69", "20-29"]
+    masked = loaded.estimator.predict_proba([f"{text} [EMAIL]"])
+    assert (loaded.predict_proba([f"Ho 25 anni. {text} esame@example.org"]) == masked).all()
+    for wrong, cause in ((text, "list of texts"), ([text, " "], "position 1 is empty")):
+        with pytest.raises(CorpusError, match=cause):
+            loaded.predict(wrong)
+    with pytest.raises(CorpusError, match="no intervals"):
+        loaded.predict_interval([text])
+
+
+@pytest.mark.parametrize("name", ["stack", "ngram-svm"])
+def test_a_saved_model_decides_by_the_rule_that_eval_measures(db, tmp_path, name):
+    for seed, source in enumerate(("old", "new")):
+        rows, random = aged_rows(90, seed, posts=1), Random(seed)
+        noisy = [r | {"age": random.choice([25, 25, 45, r["age"], r["age"]])} for r in rows]
+        add(db, tmp_path, noisy, source)
+    design = Design(train_sources=("old",), test_sources=("new",))
+    (result,) = evaluate(db, Selection(), design, models=[name]).results
+    trained = training.train(db, tmp_path / "m", Selection(), design, model=name)
+    tested = [result.experiment.documents[row] for row in result.answers.document]
+    decisions = load_model(tmp_path / "m").answer(tested)
+    assert decisions.labels.tolist() == [trained.card.classes[n] for n in result.answers.predicted]
+    assert trained.card.scores["accuracy"] == result.scores["accuracy"]
+    assert (decisions.probabilities.argmax(axis=1) != result.answers.predicted).any()
+
+
+def test_training_takes_several_documents_of_an_author_within_a_budget(db, tmp_path, monkeypatch):
+    add(db, tmp_path, aged_rows(12, posts=24))
+
+    def documents(**options):
+        selection = Selection(min_words=50, max_words=100, **options)
+        card = training.train(db, tmp_path / "m", selection, model="majority", overwrite=True).card
+        assert card.scores["n_test"] == sum(card.data["classes"].values()) == 12
+        return card.data["documents"]
+
+    assert [documents(), documents(train_words=0), documents(train_words=200)] == [96, 12, 24]
+    monkeypatch.setattr(Majority, "word_budget", 12 * 300)
+    assert documents() == 36
+
+
+def test_a_model_of_exact_age_gives_ages_with_intervals(forum, tmp_path):
+    card = profile_json("train", "--db", forum, "--task", "exact-age", "--out", tmp_path / "m")
+    assert card["classes"] == [] and card["scores"]["mae"] < 2
+    loaded, texts = load_model(tmp_path / "m"), [post(Random(0), WORDS_OF_AGE[65], 30) * 8]
+    assert loaded.predict(texts) == [65] and loaded.predict_interval(texts)[0, 1] == 65
+    assert "Marks of older" in profile("explain", tmp_path / "m").stdout
 
 
 def test_probabilities_stay_humble_when_the_text_says_nothing(db, tmp_path):
