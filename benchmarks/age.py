@@ -1,4 +1,4 @@
-"""Age, gender and topic on TAG-it's test files, and age on blogs, with 95% intervals."""
+"""Age, gender and topic on TAG-it's test files, and age in classes and in years on blogs."""
 
 from dataclasses import replace
 
@@ -14,6 +14,8 @@ _TEST_1 = Design(train_sources=("tagit-train",), test_sources=("tagit-1",))
 _TEST_2A = replace(_TEST_1, test_sources=("tagit-2a",))
 _AGE = Selection(task="age", keep_stated_ages=True)
 _BLOGS = replace(_AGE, sources=("blogs",), age_classes="13-17,23-27,33-48")
+_EXACT = Selection(task="exact-age", sources=("blogs",))
+_ERRORS = ("mae", "coverage")
 
 
 def _and_masked(trial: Trial) -> tuple[Trial, Trial]:
@@ -33,6 +35,14 @@ TRIALS = (
     Trial("gender", replace(_AGE, task="gender"), _TEST_1, _MODELS, _SCORES),
     Trial("topic", replace(_AGE, task="topic"), _TEST_1, ("majority", *_MODELS[2:]), _SCORES),
     *_and_masked(Trial("blogs", _BLOGS, Design(split="cv"), _MODELS, _SCORES)),
+    Trial("exact-age", _EXACT, Design(split="cv"), ("median", "topic-only", "stack"), _ERRORS),
+    Trial(
+        "exact-age-train-words",
+        replace(_EXACT, train_words=8000),  # what `profile train` takes of so many authors
+        Design(split="cv"),
+        ("stack",),
+        _ERRORS,
+    ),
 )
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from ..features.lengths import author_shares, is_short, joined, opening_lengths,
 HeldOut: TypeAlias = tuple[Array, Callable[[Batch], Array]]
 
 _LEAST_SLOPE = 0.01  # a model that did no better than chance still ranks its answers
+_MANY_CLASSES = 10
 _FEWEST_LONG = 30  # authors
 
 
@@ -120,7 +121,9 @@ def fit_combination(
     spreads[spreads < 1e-6] = 1
     flat = (evidence / spreads).reshape(-1, kinds)
     # As in Platt's method, softened targets keep a small separable sample from giving certainty.
-    soft = (np.eye(classes)[codes] * shares.sum() + min(1, 10 / classes)) * shares[:, None]
+    # They add a document to each class, but fewer to many, or intervals of years would be too wide.
+    added = min(1, _MANY_CLASSES / classes) ** 2
+    soft = (np.eye(classes)[codes] * shares.sum() + added) * shares[:, None]
     targets = soft / soft.sum() * shares.sum()
 
     def loss(parameters: Array) -> tuple[float, Array]:

@@ -24,7 +24,6 @@ from .tuning import candidates, log_losses, tune
 _BLOCK_CHARACTERS = 75_000_000  # 12,000 documents of 1,000 words
 _INNER_FOLDS = 4
 _ENOUGH_HELD_OUT = 1000  # authors, or posts
-_AUTHOR_POWER = 0.5  # an author of n documents weighs as much as this power of n
 
 
 class Stack(TextClassifier):
@@ -85,7 +84,9 @@ class Stack(TextClassifier):
             raise CorpusError("stack needs a penalty above 0, and an emphasis of 0 or more.")
         self.short_texts_, shares = is_short(batch), author_shares(batch)
         self.shares_ = np.bincount(codes, shares) / shares.sum()
-        goals = Goals(self._targets()[codes], shares, shares ** (1 - _AUTHOR_POWER))
+        # An author weighs as the root of their documents, and the average author weighs 1.
+        costs = np.sqrt(shares) * shares.sum() / np.sqrt(shares).sum()
+        goals = Goals(self._targets()[codes], shares, costs)
         first, *others = _blocks(batch, codes, self.seed)
         recipe = self._fit_block(batch.take(first), codes[first], goals.of(first))
         for rows in track(others, "Training", len(others)) if others else ():
