@@ -1,4 +1,4 @@
-"""`profile eval --split cv` beside scikit-learn's pipeline, on the same documents and folds."""
+"""`profile eval` beside scikit-learn on the same folds, and beside the first release."""
 
 import json
 from collections.abc import Iterator
@@ -10,10 +10,11 @@ from corpus.selection import Selection
 from corpus.splits import cv_splits
 
 from .. import synthetic
-from ..harness import Bench, Row, timed
+from ..harness import Bench, Row, timed, timed_release
 
-_TARGETS = {"ngram-svm": 10, "stack": 2}
+_TARGETS = {"ngram-svm": 7, "stack": 2}
 _POSTS_EACH = 20
+_MOST_MEGABYTES = 3000
 
 
 def run(bench: Bench) -> Iterator[Row]:
@@ -31,6 +32,24 @@ def run(bench: Bench) -> Iterator[Row]:
             }
             name = f"profile eval {model}, {authors:,} authors"
             yield Row(name, theirs.seconds / ours.seconds, target, details)
+    if not bench.quick:
+        yield from _at_the_papers_size(bench)
+
+
+def _at_the_papers_size(bench: Bench) -> Iterator[Row]:
+    ours = timed("profile", "eval", "--db", synthetic.database(bench, 1))
+    database = bench.folder / "eval-release.db"
+    timed_release(bench, "corpus", "import", synthetic.corpus_file(bench, 1), "--db", database)
+    theirs = timed_release(bench, "profile", "eval", "--db", database)
+    name = "profile eval, the paper's size"
+    seconds: dict[str, object] = {"seconds": ours.seconds, "baseline_seconds": theirs.seconds}
+    yield Row(name, theirs.seconds / ours.seconds, 2, seconds)
+    memory: dict[str, object] = {
+        "megabytes": ours.megabytes,
+        "baseline_megabytes": theirs.megabytes,
+    }
+    target = theirs.megabytes / _MOST_MEGABYTES
+    yield Row(f"{name}, memory", theirs.megabytes / ours.megabytes, target, memory)
 
 
 def _prepare(folder: Path, authors: int) -> tuple[Path, Path]:

@@ -100,20 +100,23 @@ class TokenNgrams(Ngrams):
     """For units that never span a space, so that each spelling needs cutting up only once."""
 
     def _codes(self, text: str) -> Array:
-        return np.frombuffer(b"".join(map(_word_coder(self.units), text.split())), np.uint32)
+        return np.frombuffer(b"".join(map(_word_coder(self.units), text.split())), "<u4")
 
 
 def codes_of(units: Sequence[str]) -> Array:
     """A number for each unit."""
     if isinstance(units, str):
         return np.frombuffer(units.encode("utf-32-le", "replace"), dtype=np.uint32)
-    encoded = "\n".join(units).encode(errors="replace").split(b"\n")
-    return np.fromiter(map(zlib.crc32, encoded), np.uint32, len(units))
+    return np.frombuffer(_checksums(units), "<u4")
+
+
+def _checksums(units: Sequence[str]) -> bytes:
+    return b"".join([zlib.crc32(u.encode(errors="replace")).to_bytes(4, "little") for u in units])
 
 
 @cache
 def _word_coder(units: Callable[[str], Sequence[str]]) -> Callable[[str], bytes]:
-    return lru_cache(_WORDS_REMEMBERED)(lambda word: codes_of(units(word)).tobytes())
+    return lru_cache(_WORDS_REMEMBERED)(lambda word: _checksums(units(word)))
 
 
 def _runs(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from scipy.special import softmax
 
 from corpus.errors import CorpusError
 
@@ -87,7 +86,7 @@ class TextClassifier(Estimator):
         if self.calibration_ is None:
             raise CorpusError("This model gives no probabilities: fit it with calibrate=True.")
         logits = calibrated(self.calibration_, scores[:, :, None], Batch.of(X).lengths())
-        return np.asarray(softmax(logits, axis=1))
+        return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
 
     def __sklearn_tags__(self) -> "Tags":
         from sklearn.utils import ClassifierTags

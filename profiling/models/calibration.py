@@ -8,7 +8,6 @@ from functools import partial
 from typing import NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
-from scipy.special import log_softmax
 
 from ..features.batch import Array, Batch
 from ..features.lengths import author_shares, is_short, joined, opening_lengths, openings
@@ -114,7 +113,8 @@ def fit_combination(
     So few parameters fit well on a small sample. Slopes are positive, so they never turn a
     model's answers around, unless there are so many that they need `shrinkage` towards zero.
     """
-    from scipy.optimize import minimize
+    from scipy.optimize import minimize  # predicting should not wait for these
+    from scipy.special import log_softmax
 
     _, classes, kinds = evidence.shape
     spreads = (evidence - evidence.mean(axis=1, keepdims=True)).std(axis=(0, 1))

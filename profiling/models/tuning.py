@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import log_softmax
 
 from ..features.batch import Array
 from .calibration import fit_combination
@@ -62,4 +61,5 @@ def tune(
 def log_losses(scores: Array, codes: Array, shares: Array) -> Array:
     """Each document's, once the scores are calibrated."""
     (slope,), offsets = fit_combination(scores[:, :, None], codes, shares)
-    return np.asarray(-log_softmax(slope * scores + offsets, axis=1)[np.arange(len(codes)), codes])
+    logits = slope * scores + offsets
+    return np.asarray(np.logaddexp.reduce(logits, axis=1) - logits[np.arange(len(codes)), codes])
