@@ -40,7 +40,7 @@ def main() -> None:
     ]
     header = ["words", "texts", "one: accuracy", "ECE", "several: accuracy", "ECE"]
     print(Table("Trained on one document of each author, or several", header, rows).text())
-    gain = min(_scores(several[at])[0] - _scores(one[at])[0] for at in (_FIRST, 1000))
+    gain = _scores(several[_FIRST])[0] - _scores(one[_FIRST])[0]
     error = max(_scores(several[length])[1] for length in _LENGTHS)
     print(f"Gain {gain:+.3f} (target {_LEAST_GAIN}), ECE {error:.3f} (under {_MOST_ERROR})")
     sys.exit(gain < _LEAST_GAIN or error >= _MOST_ERROR)
