@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from sqlalchemy import Connection, insert, select, update
 
@@ -21,8 +20,6 @@ from .identity import contradicts, other_labels
 
 # An author's `network` and `user_id`.
 Identity = tuple[str, str]
-
-_clean_name = lru_cache(maxsize=1 << 14)(clean)
 
 
 @dataclass(slots=True)
@@ -69,7 +66,7 @@ class Importer:
 
     def _identity(self, record: Record) -> Identity:
         if record.author:
-            return self._network, _clean_name(record.author)
+            return self._network, record.author
         # Named after its text, a row is the same author in a re-sorted or longer file.
         digest = text_hash(clean(record.text))
         self._unnamed_texts[digest] += 1
@@ -157,8 +154,8 @@ class Importer:
         for name in given.keys() - self._spellings.keys():
             query = select(labels.c.value).join(authors).distinct()
             query = query.where(labels.c.task == name, authors.c.source_id == self.source_id)
-            self._spellings[name] = {v.lower(): v for v in self._connection.scalars(query)}
-        return {name: self._spellings[name].setdefault(v.lower(), v) for name, v in given.items()}
+            self._spellings[name] = {_folded(v): v for v in self._connection.scalars(query)}
+        return {name: self._spellings[name].setdefault(_folded(v), v) for name, v in given.items()}
 
     def _forum_id(self, name: str | None, topic: str | None) -> int | None:
         """Topics belong to forums, so a topic without a forum gets one of its own."""
@@ -176,3 +173,7 @@ class Importer:
                 insert(forums).values(forum | details).returning(forums.c.id)
             )
         return self._forum_ids[name, topic]
+
+
+def _folded(value: str) -> str:
+    return value.lower().replace("’", "'")

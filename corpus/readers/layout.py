@@ -1,5 +1,6 @@
 """Which column holds which field."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -31,6 +32,8 @@ _WRAPPERS = ("meta", "metadata")
 # Elsewhere a column `id` is as likely to number the posts.
 _TAG_IT_HEADERS = {"id", "gender", "age", "topic", "sentence"}
 _VALUES_TRIED = 50
+# With a year in it, or a spreadsheet's number for a day. Such a column is refused, not passed over.
+_MEANT_AS_A_DATE = re.compile(r"\b(?:19|20)\d\d\b|^[1-4]\d{4}(?:[.,]\d+)?$")
 _RIVAL_SHARE = 0.2
 
 
@@ -180,7 +183,11 @@ def _fits(field: str, values: Sequence[object]) -> bool:
         "forum": [str],
     }
     cells = [value for value in values if value is not None and known(str(value))][:_VALUES_TRIED]
-    read = sum(any(_parses(parse, cell) for parse in parsers.get(field, dates)) for cell in cells)
+    read = sum(
+        any(_parses(parse, cell) for parse in parsers.get(field, dates))
+        or (field not in parsers and bool(_MEANT_AS_A_DATE.search(str(cell))))
+        for cell in cells
+    )
     return 2 * read >= len(cells)
 
 

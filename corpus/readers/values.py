@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from ..ages import PLAUSIBLE_AGES, AgeRange, age_on
 from ..tasks import IRONIC, IRONY, NOT_IRONIC
+from ..text import clean
 from ..text.dates import parse_date
 
 # Stands in a workbook's cell, and is refused only if that cell is used.
@@ -36,6 +37,7 @@ _GENDER_OF = {word: gender for gender, words in _GENDERS.items() for word in wor
 _ANSWER_OF = {word: answer for answer, words in _ANSWERS.items() for word in words.split()}
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0")
 _SPOILED_ID = re.compile(r"\d[.,]\d+[Ee]\+\d+|#(?:REF!|VALUE!|NAME\?|RIF!|VALORE!|NOME\?)")
+_EXPONENT = re.compile(r"\d\.\d+[Ee]\+0*1")
 _NUMBER = re.compile(r"(-?(\d+))(?:[.,]\d+)?")
 _EPOCH = datetime(1970, 1, 1)
 
@@ -76,7 +78,7 @@ def known(cell: str) -> str | None:
 
 def parse_author(cell: str) -> str | None:
     """People do call themselves `Nan`, `NA` and `null`."""
-    cell = _without_point_zero(cell.strip())
+    cell = _without_point_zero(clean(cell))
     if _SPOILED_ID.fullmatch(cell):
         raise ValueError(f"the id {cell!r} was spoiled when it was saved; save that column as text")
     return None if cell.lower() in _BLANK else cell
@@ -89,6 +91,8 @@ def is_guest(author: str | None) -> bool:
 
 
 def parse_age(cell: str) -> AgeRange | None:
+    if _EXPONENT.fullmatch(cell):
+        cell = f"{float(cell):g}"
     return AgeRange.parse(cell) if known(cell) else None
 
 
@@ -110,7 +114,7 @@ def parse_label(name: str, cell: str) -> str | None:
     """The value to store for the label `name`: irony is yes or no, any other is text."""
     if name == IRONY.name:
         return {True: IRONIC, False: NOT_IRONIC, None: None}[parse_yes_no(cell)]
-    value = _without_point_zero(" ".join(cell.split()))
+    value = _without_point_zero(" ".join(clean(cell).split()))
     return None if value.lower() in _NO_LABEL else value
 
 

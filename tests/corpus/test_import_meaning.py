@@ -250,10 +250,12 @@ def test_times_as_programs_write_them(tmp_path, cell):
     assert values(path, "date") == [datetime(2017, 7, 25, 19, 33, 20)]
 
 
-@pytest.mark.parametrize("cell", ["43915", "202003", "9999999999"])
-def test_other_numbers_are_not_dates(tmp_path, cell):
+@pytest.mark.parametrize(
+    ("header", "cell"), [("created_at", "43915"), ("date", "202003"), ("date", "9999999999")]
+)
+def test_other_numbers_are_not_dates(tmp_path, header, cell):
     with pytest.raises(CorpusError, match="neither a year nor a Unix time"):
-        values(table(tmp_path, [{"text": "uno", "date": cell}]), "date")
+        values(table(tmp_path, [{"text": "uno", header: cell}]), "date")
 
 
 @pytest.mark.parametrize(
