@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ElementTree
 
 from corpus.errors import CorpusError
 from corpus.output.staging import refuse_taken, staged
-from corpus.tasks import AGE, GENDER, IRONY, TASKS
+from corpus.tasks import AGE, EXACT_AGE, GENDER, TOPIC
 from corpus.text.language import UNDETERMINED
 
 from .model_file import Card
@@ -16,26 +16,17 @@ from .prediction import Prediction
 
 logger = logging.getLogger(__name__)
 
-_ATTRIBUTES = {
-    AGE.name: lambda said: {"age_group": said.label.replace("+", "-xx"), "gender": "xx"},
-    GENDER.name: lambda said: {"age_group": "xx", "gender": said.label},
-    IRONY.name: lambda said: {"type": "I" if said.score > 0.5 else "NI"},
-}
-
 
 def write_pan_answers(card: Card, predictions: Iterable[Prediction], folder: Path) -> int:
     """Write `LANG/AUTHOR.xml` into a new or empty folder, and say how many were written.
 
     A label of the user's own fills `type`, and the attribute of its name, such as `variety`.
     """
-    if card.task in TASKS.keys() - _ATTRIBUTES.keys() or card.unit != "author":
+    if card.task in (TOPIC.name, EXACT_AGE.name) or card.unit != "author":
         raise CorpusError(
             "PAN's answers are about an author's age class, gender, irony or a label of yours. "
             "Train a model on authors with those labels, or leave out --pan."
         )
-    attributes = _ATTRIBUTES.get(
-        card.task, lambda said: dict.fromkeys(("type", card.task), said.label)
-    )
     refuse_taken(folder, "Give --pan a new or empty folder.")
     written = 0
     with staged(folder) as draft:
@@ -47,7 +38,19 @@ def write_pan_answers(card: Card, predictions: Iterable[Prediction], folder: Pat
             lang = card.languages[0] if said.lang == UNDETERMINED else said.lang
             path = draft / quote(lang, safe="") / f"{quote(said.author, safe='')}.xml"
             path.parent.mkdir(exist_ok=True)
-            answer = Element("author", {"id": said.author, "lang": lang} | attributes(said))
+            answer = Element("author", {"id": said.author, "lang": lang} | _answer(card.task, said))
             ElementTree(answer).write(path, encoding="utf-8")
             written += 1
     return written
+
+
+def _answer(task: str, said: Prediction) -> dict[str, str]:
+    """PAN has attributes of its own for age and gender, and wants both."""
+    if said.score is not None:
+        return {"type": "I" if said.score > 0.5 else "NI"}
+    label = str(said.label)
+    own = {
+        AGE.name: {"age_group": label.replace("+", "-xx"), "gender": "xx"},
+        GENDER.name: {"age_group": "xx", "gender": label},
+    }
+    return own.get(task, {"type": label, task: label})

@@ -1,7 +1,7 @@
 """Tables for an article. They need only booktabs, and are laid out to fit the standard page.
 
-An interval goes under its score and a heading wraps. A table that is still too wide continues
-below with its first column repeated, and one that is too long continues in another float.
+An interval goes under its score, and text wraps. A table that is still too wide continues below,
+repeating the columns that name its rows, and one that is too long continues in another float.
 """
 
 import re
@@ -10,7 +10,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 # In points, for the `article` class at 10pt with \small text.
-_LINE_WIDTH = 335
+_LINE_WIDTH = 350  # with the gap after the last column, which is not set
 _COLUMN_GAP = 8
 _LINES_A_PAGE = 43
 _LINE_LENGTHS = (30, 20, 12)  # characters of a cell; the first that needs the fewest blocks is used
@@ -64,7 +64,7 @@ def floats(title: str, label: str, lines: Sequence[Sequence[str]]) -> Iterator[s
 
 def _pages(lines: Sequence[Sequence[str]]) -> Iterator[list[str]]:
     layouts = (
-        _blocks(*(_column(cells, length) for cells in zip(*lines, strict=True)))
+        _blocks([_column(cells, length) for cells in zip(*lines, strict=True)])
         for length in _LINE_LENGTHS
     )
     page, room = list[str](), _LINES_A_PAGE
@@ -87,11 +87,13 @@ def _pages(lines: Sequence[Sequence[str]]) -> Iterator[list[str]]:
     yield page
 
 
-def _blocks(first: _Column, *others: _Column) -> list[list[_Column]]:
-    blocks = [[first]]
-    for column in others:
-        if len(blocks[-1]) > 1 and not _fits([*blocks[-1], column]):
-            blocks.append([first])
+def _blocks(columns: Sequence[_Column]) -> list[list[_Column]]:
+    is_unique = len(set(map(tuple, columns[0].cells))) == len(columns[0].cells)
+    names = list(columns[: 1 if is_unique else 2])
+    blocks = [names.copy()]
+    for column in columns[len(names) :]:
+        if len(blocks[-1]) > len(names) and not _fits([*blocks[-1], column]):
+            blocks.append(names.copy())
         blocks[-1].append(column)
     return blocks
 
@@ -140,7 +142,7 @@ def _is_interval(line: str) -> bool:
 
 
 def _width(line: str) -> float:
-    """No less than Computer Modern needs."""
+    """A little more than Computer Modern needs, on average."""
     wide = sum(c.isupper() or c in "mw%&@#<>+" or not c.isascii() for c in line)
     narrow = sum(c in " .,:;'[]()fijlrt" for c in line)
     points = 8.2 * wide + 3.4 * narrow + 4.9 * (len(line) - wide - narrow)

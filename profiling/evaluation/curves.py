@@ -36,7 +36,7 @@ def variants(experiment: Experiment, curve: str) -> list[Variant]:
 
 def first_words(document: Document, count: int) -> Document:
     """The document up to the end of its word number `count`, even in the middle of a post."""
-    posts, missing = [], count
+    posts, missing = list[str](), count
     for post in document.posts:
         if (words := count_words(post)) >= missing:
             ends = [token.end() for token in _TOKEN.finditer(post) if is_word(token[0])]

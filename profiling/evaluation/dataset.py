@@ -4,7 +4,11 @@ import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from sqlalchemy import select
+
 from corpus.database import Database
+from corpus.database.schema import authors, sources
+from corpus.database.sources import UNNAMED
 from corpus.documents import DocumentSet, Mode, task_of
 from corpus.errors import CorpusError
 from corpus.selection import Document, Selection
@@ -28,6 +32,7 @@ class Dataset:
     earlier: Earlier | None = None
     train_topics: Sequence[str] = ()
     topics: Mapping[str, Mapping[str, int]]  # each one's forums, by who decided their topic
+    has_unknown_authors: bool  # from a file that names none, so that each row is taken for one
     strata: Sequence[Stratum] = ()
     notes: Sequence[str] = ()
 
@@ -63,6 +68,7 @@ def from_database(db: Database, selection: Selection, design: Design) -> Dataset
     return Dataset(
         task=task,
         topics=decisions.summary(),
+        has_unknown_authors=_has_unknown_authors(db, applied.sources),
         selection=replace(applied, age_classes=selection.age_classes or applied.age_classes),
         documents=documents,
         splits=design.splits(task),
@@ -80,6 +86,12 @@ def chosen_task(db: Database, selection: Selection, design: Design) -> Task:
         "column or with --label, run `corpus tag-topics`, or label posts with "
         "`corpus label sample`."
     )
+
+
+def _has_unknown_authors(db: Database, names: Collection[str]) -> bool:
+    unknown = select(authors.c.id).join(sources).where(authors.c.network == UNNAMED)
+    with db.read() as connection:
+        return bool(connection.scalar(unknown.where(sources.c.name.in_(names)).limit(1)))
 
 
 def _check_sources(documents: Collection[Document], named: Collection[str], task: Task) -> None:

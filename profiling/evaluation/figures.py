@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -19,7 +20,7 @@ from .tables import CURVE_AXES, HEADINGS, part_scores
 
 _WIDTH = 4.7  # inches: an article's line
 _LARGEST = 24  # inches, however many classes or groups there are
-_STYLE = {
+_STYLE: Any = {
     "text.parse_math": False,  # A topic's name may hold a $.
     "font.size": 9,
     "axes.titlesize": 9,
@@ -62,7 +63,7 @@ def _best(results: Sequence[Result]) -> Result:
 
 
 def _canvas(title: str, height: float, width: float = _WIDTH) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=np.minimum([width, height], _LARGEST), layout="constrained")
+    figure = Figure(figsize=(min(width, _LARGEST), min(height, _LARGEST)), layout="constrained")
     axes = figure.subplots()
     axes.set_title(title, wrap=True)
     return figure, axes

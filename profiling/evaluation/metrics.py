@@ -34,7 +34,7 @@ class Tally(NamedTuple):
 
 def scores(answers: Answers, kind: Kind = Kind.CLASSES) -> dict[str, float]:
     """Every score that these answers define: AUC, for one, needs both classes in some fold."""
-    found = {}
+    found: dict[str, float] = {}
     for tally in tallies(answers, kind):
         found |= {name: float(value[0]) for name, value in tally.score(tally.totals).items()}
     return {name: value for name, value in found.items() if not np.isnan(value)}

@@ -1,12 +1,13 @@
 """What a reader of the scores must be told."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from corpus.selection import Selection
-from corpus.tasks import AGE, TOPIC, Task
+from corpus.tasks import AGE, TOPIC
 
+from .dataset import Dataset
 from .design import Design
 from .results import BASELINES, Result, by_experiment
 
@@ -31,7 +32,13 @@ def on_settings(result: Result, selection: Selection, design: Design) -> Iterato
         )
 
 
-def on_topics(task: Task, topics: Mapping[str, Mapping[str, int]]) -> Iterator[str]:
+def on_dataset(dataset: Dataset) -> Iterator[str]:
+    task, topics = dataset.task, dataset.topics
+    if dataset.has_unknown_authors:
+        yield (
+            "Some texts came without an author, and each was taken for another person's. "
+            "Whether one person is on both sides could not be checked."
+        )
     if not (guessed := [topic for topic, forums in topics.items() if forums["model"]]):
         return
     doubtful = [topic for topic in guessed if topics[topic]["doubtful"]]
@@ -47,7 +54,7 @@ def on_topics(task: Task, topics: Mapping[str, Mapping[str, int]]) -> Iterator[s
     )
 
 
-def on_data(results: Sequence[Result]) -> Iterator[str]:
+def on_results(results: Sequence[Result]) -> Iterator[str]:
     for group in by_experiment(results):
         first, experiment = group[0], group[0].experiment
         if any(document.purpose for document in experiment.documents):
@@ -67,7 +74,8 @@ def on_data(results: Sequence[Result]) -> Iterator[str]:
             if "auc" in result.scores and result.model not in BASELINES and _is_one_hot(result):
                 yield f"{result.model} gives labels and no scores, so its AUC is its mean recall."
         always = first.test_majority
-        if always and all(always["accuracy"] > result.scores["accuracy"] for result in group):
+        best = max(result.scores.get("accuracy", 1) for result in group)
+        if always and always["accuracy"] > best and not first.details:
             yield (
                 f"Always answering {always['class']}, the test set's commonest class, has an "
                 f"accuracy of {always['accuracy']:.3f} ({first.title}), above every model's."

@@ -50,6 +50,8 @@ def from_release(db: Database | None, path: Path, selection: Selection, design: 
     task = task_named((selection.task or str(published.task)).strip().lower())
     folder = path if path.is_dir() else path.parent
     train, test = (read_side(folder, manifest, side, task) for side in ("train", "test"))
+    is_of_posts = manifest.unit == "post" and all(len(d.posts) == 1 for d in (*train, *test))
+    task = replace(task, unit="post" if is_of_posts else "author")
     rows, topics = list(range(len(train) + len(test))), tuple(manifest.test_topics)
     name = "+".join(topics) or manifest.split
     return Dataset(
@@ -58,6 +60,7 @@ def from_release(db: Database | None, path: Path, selection: Selection, design: 
         documents=[*train, *test],
         splits=[manifest.split],
         topics=manifest.topics,
+        has_unknown_authors=bool(manifest.unknown_authors),
         sides=Split(name, rows[: len(train)], [], rows[len(train) :], topics),
         notes=[f"The documents and sides were read from the release's files in {folder}."],
     )
@@ -65,11 +68,11 @@ def from_release(db: Database | None, path: Path, selection: Selection, design: 
 
 def _published(manifest: Manifest) -> Selection:
     """The options that the export was made with."""
-    options = {
-        f.name: manifest.options[f.name] for f in fields(Selection) if f.name in manifest.options
-    }
-    classes = options.get("age_classes") or None
-    return Selection(**options | {"sources": tuple(options["sources"]), "age_classes": classes})
+    names = (field.name for field in fields(Selection))
+    options = {name: manifest.options[name] for name in names if name in manifest.options}
+    options["sources"] = tuple(options["sources"])
+    options["age_classes"] = options["age_classes"] or None
+    return Selection(**options)
 
 
 def _check_options(

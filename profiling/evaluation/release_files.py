@@ -13,7 +13,7 @@ from corpus.exporting.writers import FORMATS
 from corpus.readers import read_records
 from corpus.selection import Document
 from corpus.splits.outline import rebuild
-from corpus.tasks import EXACT_AGE, Facts, Task, task_named
+from corpus.tasks import Facts, Kind, Task, task_named
 from corpus.text import count_words
 
 _TOKENS_ONLY = ("conllu", "vertical")
@@ -35,8 +35,8 @@ def read_side(folder: Path, manifest: Manifest, side: str, task: Task) -> list[D
             documents = list(rebuild(manifest.outline[side], posts))
         else:
             documents = list(_without_outline(folder / place, manifest, posts))
-        weight = (lambda d: len(d.posts)) if manifest.unit == "post" else (lambda _: 1)
-        labels = Counter(d.label or "none" for d in documents for _ in range(weight(d)))
+        rows = (d for d in documents for _ in (d.posts if manifest.unit == "post" else [d]))
+        labels = Counter(row.label or "none" for row in rows)
         fits = labels == manifest.counts[side]["labels"]
     except (ValueError, KeyError, TypeError):
         fits = False
@@ -46,7 +46,7 @@ def read_side(folder: Path, manifest: Manifest, side: str, task: Task) -> list[D
             "publisher for a new export."
         )
     if task.name == manifest.options["task"]:
-        if task is EXACT_AGE:
+        if task.kind is Kind.NUMBER:
             return [replace(d, age=AgeRange.parse(str(d.label))) for d in documents]
         return documents
     relabelled = (

@@ -98,7 +98,7 @@ class Result:
         return {"class": experiment.classes[counts.argmax()], **scores}
 
     def as_json(self) -> dict[str, Any]:
-        found = {
+        found: dict[str, Any] = {
             "task": self.experiment.task.name,
             "split": self.experiment.split,
             **self.details,
@@ -182,7 +182,7 @@ def _versus_baseline(comparison: Comparison, model: str) -> dict[str, Any] | Non
     if not baselines or all(best(score, baselines) == model for score in compared):
         return None
     rivals = {score: best(score, [n for n in baselines if n != model]) for score in compared}
-    found = {}
+    found: dict[str, Any] = {}
     for rival in set(rivals.values()):
         names = [score for score in compared if rivals[score] == rival]
         found |= comparison.differences(model, rival, names)

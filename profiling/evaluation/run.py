@@ -139,9 +139,9 @@ def conclude(
     }
     said = [
         *notes.on_settings(results[0], selection, design),
-        *notes.on_topics(dataset.task, dataset.topics),
+        *notes.on_dataset(dataset),
         *said,
-        *notes.on_data(results),
+        *notes.on_results(results),
     ]
     return Evaluation(
         results=results, settings=settings, notes=list(dict.fromkeys(said)), strata=dataset.strata

@@ -93,7 +93,9 @@ def confusion_table(result: Result, heading: str) -> Table:
 
 def _sizes(result: Result) -> str:
     def counted(documents: int, authors: int) -> str:
-        return f"{authors:,} authors" + (f" ({documents:,} texts)" if documents != authors else "")
+        if documents != authors:
+            return f"{authors:,} authors ({documents:,} texts)"
+        return f"{documents:,} {result.experiment.task.unit}s"
 
     trained = counted(result.n_train, result.n_train_authors)
     folds = f", on average, in each of {len(result.folds)} folds," if len(result.folds) > 1 else ""

@@ -12,6 +12,7 @@ HARD = [
     Table("R&D", ["model", *(f"within one class {n}" for n in range(9))], [["m", *[SCORE] * 9]]),
     Table("long", ["topic", "F1"], [[f"MEDICINE-AESTHETICS {n}", SCORE] for n in range(70)]),
     Table("names", ["fold", "W" * 60], [["+".join(["metal-detecting"] * 9), "W" * 60]]),
+    Table("paper", ["classes", "topic", *"abcdefghi"], [["5", t, *[SCORE] * 9] for t in "xy"]),
     Table("empty", ["word", "hits"], []),
 ]
 
@@ -28,7 +29,8 @@ def test_latex_aligns_numbers_labels_each_table_and_loses_no_cell():
     assert "{@{}lr@{}}" in HARD[0].latex()
     labels = re.findall(r"\\label\{(.*)\}", source)
     assert len(set(labels)) == source.count(r"\begin{table}") > len(HARD)
-    assert source.count("$-$0.123") == source.count("$-$0.789") == 79
+    assert source.count("$-$0.123") == source.count("$-$0.789") == 97
+    assert HARD[4].latex().count("5 & y &") > 1
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

@@ -125,6 +125,8 @@ def test_placeholders_can_be_removed(db, tmp_path):
         profile_json("eval", "--db", db, *SVM, option)["results"][0]
         for option in ("--placeholders", "--no-placeholders")
     )
+    shown = profile("eval", "--db", db, "--model", "majority").stdout
+    assert "tested on 120 posts" in shown and "could not be checked" in shown
     assert (kept["task"], kept["split"]) == ("irony", "cv")
     assert removed["accuracy"] < 0.7 < 0.95 < kept["accuracy"]
 

@@ -52,7 +52,7 @@ def publisher(tmp_path_factory):
     folder = tmp_path_factory.mktemp("publisher")
     with Database(folder / "corpus.db") as db:
         path = write_rows(folder / "posts.jsonl", rows())
-        import_files(db, [path], labels={"region": "region"})
+        import_files(db, [path], labels={"region": "region"}, markup="none")
         yield db
 
 
