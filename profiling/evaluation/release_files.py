@@ -65,7 +65,7 @@ def _without_outline(
     place: Path, manifest: Manifest, posts: Sequence[tuple[str, str]]
 ) -> Iterator[Document]:
     """The first release's manifests have no outline, and its files held every label."""
-    task, records = task_named(manifest.options["task"]), list(read_records(place))
+    task, records = task_named(manifest.options["task"]), list(read_records(place, markup="none"))
     classes = age_classes(manifest.options["age_classes"] or None, ())
     by_author = {record.author: record for record in records}
     per_post = any(
