@@ -41,15 +41,13 @@ class Counts:
     def __init__(self, index: Index) -> None:
         self.age, self.topic = Fields(index, None).named(["age", "topic"])
         self.words = index.cells["words"].astype(float)
-        self.names: list[str] = []
-        parts = []
-        for candidates, counts in map(index.bucket, range(index.buckets)):
-            places = counts["slot"], counts["cell"]
-            parts.append(
-                sparse.csr_array((counts["hits"], places), (len(candidates), len(self.words)))
-            )
-            self.names += [f"{index.term(a)} {index.term(b)}".strip() for a, b, _ in candidates]
-        self.hits = sparse.vstack(parts).tocsr()
+        buckets = range(index.buckets)
+        self.hits = sparse.vstack([index.counts(bucket) for bucket in buckets]).tocsr()
+        self.names = [
+            f"{index.term(first)} {index.term(second)}".strip()
+            for bucket in buckets
+            for first, second, _ in index.candidates(bucket)
+        ]
 
 
 def import_tag_it(db: Database, sources: Sequence[str]) -> None:
@@ -79,7 +77,7 @@ def after_shuffles(db: Database, shuffles: int, seed: int = 0) -> dict[str, list
         for _ in range(shuffles):
             age = _shuffled(counts.age, counts.topic, random)
             search = KeywordSearch(index, age, [counts.topic])
-            found["ours"].append(len(search.run(KINDS, FALSE_DISCOVERIES)[1]))
+            found["ours"].append(len(search.test(KINDS, FALSE_DISCOVERIES)[1]))
             found["log-likelihood"].append(len(log_likelihood(counts, age.codes)))
     return found
 

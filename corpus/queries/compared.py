@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from ..errors import CorpusError
 from .fields import Field, crossed
@@ -15,8 +16,8 @@ MOST_GROUPS = 200
 class ComparedAuthors:
     """Each author counts once, in the group and stratum where they wrote most words.
 
-    A stratum is the authors who agree in every control. `of_cell` gives each cell's author, as a
-    place in `groups`, `strata` and `words`, or `NO_VALUE` if the cell is not compared.
+    A stratum is the authors who agree in every control. The matrix `of_cells` adds up the cells
+    that are compared into authors, in the order of `groups`, `strata` and `words`.
     """
 
     def __init__(self, index: Index, field: Field, controls: Sequence[Field]) -> None:
@@ -34,7 +35,9 @@ class ComparedAuthors:
         self.words: Floats = words[kept]
         places = np.full(len(cells), NO_VALUE, np.int32)
         places[kept] = np.arange(len(kept))
-        self.of_cell: Numbers = places[parts]
+        used = np.flatnonzero(places[parts] != NO_VALUE).astype(np.int32)
+        entries = np.ones_like(used), (used, places[parts[used]])
+        self.of_cells = sparse.csr_array(entries, (len(parts), len(kept)))
         sizes = np.bincount(self.groups).tolist()
         self.sizes = {field.groups[group]: size for group, size in enumerate(sizes) if size}
         held = " and ".join(control.name for control in controls)

@@ -23,7 +23,7 @@ def keywords_text(found: Keywords) -> str:
 def keywords_headline(found: Keywords) -> str:
     held = f"within {' and '.join(found.control)}" if found.control else "with no control"
     return (
-        f"{', '.join(found.sources)}: {found.significant:,} keywords by {found.by} among "
+        f"{found.significant:,} keywords by {found.by} in {', '.join(found.sources)}, of "
         f"{found.tested:,} tested, at a false discovery rate of {found.fdr * 100:g}%. "
         f"{sum(found.groups.values()):,} authors were compared, {held}."
     )

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import CorpusError
 from .fields import Fields, Value, left_out_notes, listed, source_notes
 from .index import Location, open_index
 from .index.layout import KINDS
+
+if TYPE_CHECKING:
+    from .keyword_search import Finding
 
 FALSE_DISCOVERIES = 0.05
 NO_CONTROL = "none"
@@ -29,10 +32,6 @@ class Keyword:
     per_million: dict[Value, float]
     example: str
     example_author: str  # a pseudonym
-
-    @property
-    def side(self) -> Value:
-        return self.trend or self.group
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,8 @@ def keywords(
         names = [] if listed(control) == [NO_CONTROL] else listed(control)
         field, *controls = Fields(index, age_classes).named([*listed(by), *names])
         search = KeywordSearch(index, field, controls)
-        tested, found = search.run(listed(kinds) or KINDS, fdr)
+        tested, found = search.test(listed(kinds) or KINDS, fdr)
+        shown = search.describe(list(_surest(found, top, ordered=field.ordered)))
         return Keywords(
             by=field.name,
             control=[c.name for c in controls],
@@ -98,14 +98,15 @@ def keywords(
             tested=tested,
             significant=len(found),
             fdr=fdr,
-            keywords=list(_surest((Keyword(**keyword) for keyword in found), top)),
+            keywords=[Keyword(**keyword) for keyword in shown],
             notes=[*left_out_notes(index, field), *search.authors.notes, *source_notes(index)],
         )
 
 
-def _surest(ordered: Iterable[Keyword], top: int) -> Iterator[Keyword]:
-    taken: Counter[Value] = Counter()
-    for keyword in ordered:
-        taken[keyword.side] += 1
-        if not top or taken[keyword.side] <= top:
-            yield keyword
+def _surest(findings: Iterable["Finding"], top: int, *, ordered: bool) -> Iterator["Finding"]:
+    taken: Counter[int] = Counter()
+    for finding in findings:
+        side = finding.rising if ordered else finding.group
+        taken[side] += 1
+        if not top or taken[side] <= top:
+            yield finding

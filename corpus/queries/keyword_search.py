@@ -1,11 +1,12 @@
 """Testing every candidate of an index, and describing those that pass."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from .compared import ComparedAuthors
 from .fields import Field, count_authors
@@ -20,6 +21,18 @@ _EXAMPLE_TOKENS = 6
 _FULL_WEIGHT_FROM, _PAIR_WEIGHT = 100, 0.25
 
 
+class Finding(NamedTuple):
+    """A candidate that passed: where it is in the index, its `OUTCOME`, and its q."""
+
+    bucket: int
+    slot: int
+    group: int
+    rising: bool
+    log_ratio: float
+    p: float
+    q: float
+
+
 class KeywordSearch:
     def __init__(self, index: Index, field: Field, controls: Sequence[Field]) -> None:
         self._index, self._field = index, field
@@ -32,68 +45,58 @@ class KeywordSearch:
         large = count_authors(index, field.codes, known, len(field.groups)) >= MIN_AUTHORS
         self._shown = np.flatnonzero(large & (self._words > 0))
 
-    def run(self, kinds: Sequence[str], fdr: float) -> tuple[int, list[dict[str, Any]]]:
-        """How many were tested, and the fields of each keyword."""
-        wanted = [KINDS.index(kind) for kind in kinds]
-        tested = [self._test(number, wanted) for number in range(self._index.buckets)]
-        p = np.concatenate([np.zeros(0), *(outcomes["p"] for outcomes, _ in tested)])
-        weights = np.concatenate([np.zeros(0), *(weights for _, weights in tested)])
-        q = np.split(q_values(p, weights), np.cumsum([len(outcomes) for outcomes, _ in tested]))
-        found = [
-            keyword
-            for number, ((outcomes, _), own) in enumerate(zip(tested, q, strict=False))
-            if (own <= fdr).any()
-            for keyword in self._describe(number, outcomes[own <= fdr], own[own <= fdr])
-        ]
-        return len(p), sorted(found, key=lambda k: (k["q"], k["p"], -k["effect"], k["word"]))
-
-    def _test(self, bucket: int, kinds: Sequence[int]) -> tuple[NDArray[Any], Floats]:
-        """The outcome of each test, and its weight."""
-        candidates, counts = self._index.bucket(bucket)
-        authors = self.authors.of_cell[counts["cell"]]
-        compared = authors != NO_VALUE
-        hits = sparse.csr_array(
-            (counts["hits"][compared], (counts["slot"][compared], authors[compared])),
-            (len(candidates), len(self.authors.words)),
+    def test(self, kinds: Sequence[str], fdr: float) -> tuple[int, list[Finding]]:
+        """How many candidates were tested, and those that passed, the surest first."""
+        tests = [self._test(bucket, kinds) for bucket in range(self._index.buckets)]
+        if not tests:
+            return 0, []
+        buckets, outcomes, weights = map(np.concatenate, zip(*tests, strict=True))
+        q = q_values(outcomes["p"], weights)
+        order = np.lexsort((-outcomes["log_ratio"], outcomes["p"], q))[: np.sum(q <= fdr)]
+        passed = zip(
+            buckets[order].tolist(), outcomes[order].tolist(), q[order].tolist(), strict=True
         )
+        return len(q), [Finding(bucket, *outcome, q) for bucket, outcome, q in passed]
+
+    def describe(self, findings: Sequence[Finding]) -> list[dict[str, Any]]:
+        """The fields of a `Keyword` for each."""
+        described = {}
+        for bucket, own in groupby(sorted(findings), attrgetter("bucket")):
+            counts = self._index.counts(bucket)
+            for finding in own:
+                row = slice(counts.indptr[finding.slot], counts.indptr[finding.slot + 1])
+                described[finding] = self._describe(finding, counts.indices[row], counts.data[row])
+        return [described[finding] for finding in findings]
+
+    def _test(self, bucket: int, kinds: Sequence[str]) -> tuple[Numbers, NDArray[Any], Floats]:
+        """The bucket, outcome and weight of each test."""
+        kind = np.array(KINDS)[self._index.candidates(bucket)["kind"]]
+        hits = self._index.counts(bucket) @ self.authors.of_cells
         users = np.diff(hits.indptr)
-        slots = np.flatnonzero((users >= MIN_AUTHORS) & np.isin(candidates["kind"], kinds))
-        is_pair = candidates["kind"] == KINDS.index(PAIR)
-        weights = users.clip(max=_FULL_WEIGHT_FROM) * np.where(is_pair, _PAIR_WEIGHT, 1)
-        return self._comparison.test(hits, slots), weights[slots]
+        slots = np.flatnonzero((users >= MIN_AUTHORS) & np.isin(kind, kinds))
+        weights = users.clip(max=_FULL_WEIGHT_FROM) * np.where(kind == PAIR, _PAIR_WEIGHT, 1)
+        return np.full(len(slots), bucket), self._comparison.test(hits, slots), weights[slots]
 
-    def _describe(
-        self, bucket: int, outcomes: NDArray[Any], q: NDArray[Any]
-    ) -> Iterator[dict[str, Any]]:
+    def _describe(self, finding: Finding, cells: Numbers, hits: Numbers) -> dict[str, Any]:
         index, field = self._index, self._field
-        candidates, counts = index.bucket(bucket)
-        counts = counts[np.isin(counts["slot"], outcomes["row"], kind="table")]
-        counts = counts[field.codes[counts["cell"]] != NO_VALUE]
-        by_cell = sparse.csr_array(
-            (counts["hits"], (counts["slot"], counts["cell"])), (len(candidates), len(index.cells))
-        )
-        for (slot, group, rising, effect, p), own_q in zip(
-            outcomes.tolist(), q.tolist(), strict=True
-        ):
-            own = slice(by_cell.indptr[slot], by_cell.indptr[slot + 1])
-            cells, (*terms, kind) = by_cell.indices[own], candidates[slot].tolist()
-            terms = [term for term in terms if term != BOUNDARY]
-            hits = np.bincount(field.codes[cells], by_cell.data[own], len(field.groups))
-            rates = (hits[self._shown] / self._words[self._shown] * MILLION).tolist()
-            yield {
-                "word": " ".join(map(index.term, terms)),
-                "kind": KINDS[kind],
-                "group": field.groups[group],
-                "trend": ("rising" if rising else "falling") if field.ordered else None,
-                "effect": effect,
-                "p": p,
-                "q": own_q,
-                "authors": int(np.count_nonzero(np.diff(index.cells["author"][cells]))) + 1,
-                "per_million": {
-                    field.groups[g]: r for g, r in zip(self._shown, rates, strict=True)
-                },
-                **self._example(terms, cells[field.codes[cells] == group]),
-            }
+        *terms, kind = index.candidates(finding.bucket)[finding.slot].tolist()
+        terms = [term for term in terms if term != BOUNDARY]
+        groups = field.codes[cells]
+        by_group = np.bincount(groups - NO_VALUE, hits, len(field.groups) + 1)[1:]
+        rates = (by_group[self._shown] / self._words[self._shown] * MILLION).tolist()
+        authors = index.cells["author"][cells[groups != NO_VALUE]]
+        return {
+            "word": " ".join(map(index.term, terms)),
+            "kind": KINDS[kind],
+            "group": field.groups[finding.group],
+            "trend": ("rising" if finding.rising else "falling") if field.ordered else None,
+            "effect": finding.log_ratio,
+            "p": finding.p,
+            "q": finding.q,
+            "authors": int(np.count_nonzero(authors[1:] != authors[:-1])) + 1,
+            "per_million": {field.groups[g]: r for g, r in zip(self._shown, rates, strict=True)},
+            **self._example(terms, cells[groups == finding.group]),
+        }
 
     def _example(self, terms: Sequence[int], cells: Numbers) -> dict[str, str]:
         """The first use in the shortest of these cells, which is the quickest to find."""

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse, special
 
 from .index.layout import Floats, Numbers
+from .saddlepoint import upper_tail
 
 # An author's rate counts up to this many times the typical rate of those who use the word.
 CAP = 3.0
@@ -22,7 +23,6 @@ OUTCOME = np.dtype(
 _TAIL_FROM = 0.1
 # An author who can move the sum by fewer standard deviations is part of its normal bulk.
 _NEGLIGIBLE = 0.02
-_NEWTON_STEPS = 30
 _NUMBERS_AT_ONCE = 2_000_000
 
 
@@ -132,40 +132,11 @@ class Comparison:
         heavy = np.abs(residuals) * reach > _NEGLIGIBLE
         place = best[word[heavy]], strata[heavy]
         values = self._centred[place] * residuals[heavy, None]
-        return _saddlepoint(z, word[heavy], values.T.copy(), self._chances[place].T.copy())
+        return upper_tail(z, word[heavy], values.T.copy(), self._chances[place].T.copy())
 
 
 def _membership(codes: Numbers) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
-
-
-def _saddlepoint(z: Floats, word: Numbers, values: Floats, chances: Floats) -> Floats:
-    """P(S > z) for sums S of variance 1, by Barndorff-Nielsen's formula.
-
-    A column of `values` and `chances` is one addend of the sum `word`; the rest of it is normal.
-    """
-
-    def total(addends: Floats) -> Floats:
-        return np.asarray(np.bincount(word, addends, len(z)), float)
-
-    normal_part = (1 - total((chances * values**2).sum(axis=0))).clip(1e-3)
-    highest = np.where(chances > 0, values, -np.inf).max(axis=0)
-    below = np.minimum(values - highest, 0)
-    t, low, high = z.copy(), np.zeros_like(z), z / normal_part
-    for _ in range(_NEWTON_STEPS):
-        tilted = chances * np.exp(t[word] * below)
-        mass = tilted.sum(axis=0)
-        mean = (tilted * values).sum(axis=0) / mass
-        spread = (tilted * values**2).sum(axis=0) / mass - mean**2
-        cumulant = total(np.log(mass) + t[word] * highest) + normal_part * t**2 / 2
-        excess, curvature = total(mean) + normal_part * t - z, total(spread) + normal_part
-        w, v = np.sqrt(2 * (t * z - cumulant).clip(1e-9)), t * np.sqrt(curvature)
-        if (np.abs(excess) < 1e-3).all():
-            break
-        low, high = np.where(excess < 0, t, low), np.where(excess > 0, t, high)
-        step = t - excess / curvature
-        t = np.where((low <= step) & (step <= high), step, (low + high) / 2)
-    return np.asarray(special.ndtr(-w - np.log(v / w) / w))
 
 
 def q_values(p: Floats, weights: Floats) -> Floats:

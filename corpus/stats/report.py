@@ -16,7 +16,7 @@ from .breakdowns import by_year
 from .counting import corpus_stats
 
 _SIGNATURE = b'<meta name="generator" content="forumcorpus">'
-_KEYWORDS_A_SIDE = 15
+_KEYWORDS_A_SIDE = 10
 
 
 def write_report(

@@ -4,7 +4,7 @@ import json
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -48,7 +48,9 @@ def build(db: Database, selection: Selection, layer: str, folder: Path) -> None:
         total = connection.scalar(select(func.count()).join_from(authors, posts).where(chosen))
         cells = _Cells(label_names(connection, source_ids), read_cohorts(connection, source_ids))
     draft, vocabulary = Draft(folder), Vocabulary(layer)
-    documents = track(whole_corpus(db, selection), "Posts indexed", total)
+    unread = whole_corpus(db, selection)
+    first = next(unread)  # Before it, all are read and masked, under a progress bar of their own.
+    documents = track(chain([first], unread), "Posts indexed", total)
     segments = _write_text(draft, cells, vocabulary, documents)
     cells.write(draft)
     draft.write_lines("forms", "form_starts", vocabulary.forms)

@@ -52,8 +52,10 @@ def write_counts(draft: Draft, segments: Segments, term_kinds: Sequence[str | No
         keys = _join(found, np.concatenate([cells, cells[places[known]]]))
         keys, hits = _runs(np.sort(keys[found >= 0]))
         edges = (keys >> 32).searchsorted(np.arange(buckets + 1) * BUCKET_SIZE)
-        draft.extend("count_starts", draft.lengths["counts"] + edges)
-        draft.extend_columns("counts", (keys >> 32) % BUCKET_SIZE, keys & _LOW_BITS, hits)
+        draft.extend("count_starts", draft.lengths["count_hits"] + edges)
+        draft.extend("count_slots", (keys >> 32) % BUCKET_SIZE)
+        draft.extend("count_cells", keys & _LOW_BITS)
+        draft.extend("count_hits", hits)
 
 
 def _commonest(

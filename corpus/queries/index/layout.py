@@ -42,7 +42,9 @@ ARRAYS: dict[str, np.dtype[Any]] = {
     "cell_values": np.dtype("i4"),  # field by field, places in the lists of `ABOUT`
     "authors": np.dtype("S17"),
     "candidates": np.dtype([("first", "u4"), ("second", "u4"), ("kind", "u1")]),
-    # For each segment and bucket, how often each cell has each candidate.
-    "counts": np.dtype([("slot", "u2"), ("cell", "u4"), ("hits", "u4")]),
+    # For each segment and bucket, how often each cell has the candidate in each slot.
+    "count_slots": np.dtype("u2"),
+    "count_cells": np.dtype("i4"),
+    "count_hits": np.dtype("i4"),
     "count_starts": np.dtype("i8"),
 }

@@ -4,16 +4,19 @@ import json
 import mmap
 import os
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...text.tokens import Tokenizer
-from .layout import ABOUT, ARRAYS, BOUNDARY, BUCKET_SIZE, Numbers
+from .layout import ABOUT, ARRAYS, BUCKET_SIZE, Numbers
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class Index:
@@ -34,14 +37,15 @@ class Index:
                     raise ValueError(f"{file.name} is incomplete")
             self._opened = opened.pop_all()
         self.cells = self["cells"]
-        self._text, self._forms = self["text"], self._map("forms")
-        self._form_starts, self._form_terms = self["form_starts"], self["form_terms"]
+        self._text, self._form_terms = self["text"], self["form_terms"]
+        self._form = cache(lambda number: self._line("form", number) or "\n")
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._opened.close()
+        del self._form  # It refers to this index, and would keep its maps open.
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         """One of `layout.ARRAYS`, mapped into memory."""
@@ -72,8 +76,7 @@ class Index:
         return None if found < 0 else int(self["term_starts"].searchsorted(found))
 
     def term(self, number: int) -> str:
-        start, stop = self["term_starts"][number : number + 2]
-        return self._map("terms")[start + 1 : stop].decode()
+        return self._line("term", number)
 
     def terms_of(self, forms: Numbers) -> Numbers:
         return np.asarray(self._form_terms.take(forms))
@@ -100,31 +103,36 @@ class Index:
             found.sort()
         return found
 
-    def spell(self, forms: Numbers) -> str:
-        """The text of these forms, with one space wherever there was white space."""
-        edges = self._form_starts[forms].tolist(), self._form_starts[forms + 1].tolist()
-        return b"".join(self._forms[a + 1 : b] for a, b in zip(*edges, strict=True)).decode()
-
     def in_context(self, start: int, stop: int, tokens: int) -> tuple[str, str, str]:
         """The text before, at and after these positions, within their post."""
         first = max(start - tokens, 0)
-        forms = self.read("text", first, stop + tokens)
-        left, right = forms[: start - first], forms[stop - first :]
-        left = left[max(np.flatnonzero(left == BOUNDARY), default=-1) + 1 :]
-        right = right[: min(np.flatnonzero(right == BOUNDARY), default=len(right))]
-        match = self.spell(forms[start - first : stop - first])
-        space = " " * match.endswith(" ")
-        return self.spell(left), match.rstrip(" "), (space + self.spell(right)).rstrip(" ")
+        forms = list(map(self._form, self.read("text", first, stop + tokens).tolist()))
+        left = "".join(forms[: start - first]).rpartition("\n")[2]
+        match = "".join(forms[start - first : stop - first])
+        right = " " * match.endswith(" ") + "".join(forms[stop - first :]).partition("\n")[0]
+        return left, match.rstrip(" "), right.rstrip(" ")
 
     @property
     def buckets(self) -> int:
         return -(-len(self["candidates"]) // BUCKET_SIZE)
 
-    def bucket(self, number: int) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Its candidates, and the counts of them. One cell's count may come in two parts."""
-        edges = self["count_starts"].reshape(-1, self.buckets + 1)[:, number : number + 2]
-        counts = np.concatenate([self.read("counts", *span) for span in edges.tolist()])
-        return self["candidates"][number :: self.buckets], counts
+    def candidates(self, bucket: int) -> NDArray[Any]:
+        return self["candidates"][bucket :: self.buckets]
+
+    def counts(self, bucket: int) -> "csr_array":
+        """The hits of each of the bucket's candidates in each cell."""
+        from scipy.sparse import csr_array
+
+        spans = self["count_starts"].reshape(-1, self.buckets + 1)[:, bucket : bucket + 2].tolist()
+        hits, slots, cells = (
+            np.concatenate([self.read(name, *span) for span in spans])
+            for name in ("count_hits", "count_slots", "count_cells")
+        )
+        return csr_array((hits, (slots, cells)), (len(self.candidates(bucket)), len(self.cells)))
+
+    def _line(self, name: str, number: int) -> str:
+        start, stop = self[f"{name}_starts"][number : number + 2].tolist()
+        return self._map(f"{name}s")[start + 1 : stop].decode()
 
     def _map(self, name: str) -> mmap.mmap | bytes:
         if name not in self._maps:
