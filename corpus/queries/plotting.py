@@ -1,7 +1,6 @@
 """Frequencies as a figure: a panel for each query, with intervals."""
 
 import textwrap
-import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CorpusError
-from ..output.files import check_target
+from ..output.files import check_target, spelled_out
 from ..output.staging import staged
 from .fields import ORDERED, Value
 from .frequency import Frequencies, Frequency
@@ -96,6 +95,4 @@ def _printable(text: str) -> str:
     from matplotlib.font_manager import findfont, get_font
 
     held = get_font(findfont("DejaVu Sans")).get_charmap()
-    return "".join(
-        c if ord(c) in held else f"<{unicodedata.name(c, 'unknown').lower()}>" for c in text
-    )
+    return spelled_out(text, lambda character: ord(character) in held)

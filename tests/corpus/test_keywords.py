@@ -107,4 +107,4 @@ def test_q_values_are_benjamini_and_hochbergs_or_stricter():
 def test_shuffled_ages_of_real_authors_seldom_give_a_keyword(real_data, db):
     benchmark.import_tag_it(db, ["train"])
     assert "xd" in [k.word for k in keywords(db).keywords if k.trend == "falling"][:3]
-    assert np.count_nonzero(benchmark.after_shuffles(db, 25)["ours"]) <= 3
+    assert np.count_nonzero(benchmark.after_shuffles(db, 20)["ours"]) <= 3

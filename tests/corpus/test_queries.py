@@ -14,7 +14,7 @@ from corpus.database import Database
 from corpus.errors import CorpusError
 from corpus.exporting import Shape, export
 from corpus.forgetting import forget
-from corpus.queries import concordance, frequencies, searching
+from corpus.queries import concordance, frequencies, save, searching
 from corpus.queries.index import building
 from corpus.queries.intervals import rate_interval
 from corpus.selection import Selection
@@ -261,7 +261,9 @@ def test_frequencies_as_a_plot_and_a_table(varied, tmp_path):
     options = "--by", "age,year", "--db", varied, "--out", out, "--plot", plot
     assert corpus("freq", "xd", "$ 👍 $", *options).exit_code == 0
     labels = re.findall(r">([^<>]+)</text>", plot.read_text(encoding="utf-8"))
-    assert {"xd", "$ &lt;thumbs up sign&gt; $", "2010", "2015", "30-39"} <= set(labels)
+    assert {"xd", "$ (thumbs up sign) $", "2010", "2015", "30-39"} <= set(labels)
+    save(varied, frequencies(varied, "👍|è"), tmp_path / "rates.tex")
+    assert r"(thumbs up sign)\textbar{}è" in (tmp_path / "rates.tex").read_text(encoding="utf-8")
     with out.open(encoding="utf-8-sig") as file:
         row = next(csv.DictReader(file))
     assert float(row["interval_low"]) < float(row["per_million"]) < float(row["interval_high"])
