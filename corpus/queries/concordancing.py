@@ -9,7 +9,7 @@ import numpy as np
 
 from ..ages import AgeRange
 from ..errors import CorpusError
-from .fields import Field, Fields, Value, source_notes, with_fields
+from .fields import Field, Fields, Value, with_fields
 from .index import Index, Location, open_index
 from .index.layout import Numbers
 from .searching import Hits, hits_by_cell, search
@@ -95,7 +95,7 @@ def concordance(
             total=total,
             authors=int(np.count_nonzero(by_author)),
             lines=sorted(lines, key=order) if order else lines,
-            notes=[*([] if regex else doubts(query)), *source_notes(index)],
+            notes=[*([] if regex else doubts(query)), *index.notes],
         )
 
 

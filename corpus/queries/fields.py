@@ -127,15 +127,6 @@ def with_fields(values: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, 
     return {f"label_{k}" if k in own else k: value for k, value in values.items()} | dict(own)
 
 
-def source_notes(index: Index) -> list[str]:
-    if index.authors_known:
-        return []
-    return [
-        "The authors of these posts are unknown, so each row counts as one. If some rows share "
-        "an author, intervals are too narrow and q too small."
-    ]
-
-
 def left_out_notes(index: Index, field: Field) -> list[str]:
     lacking = int(index.cells["posts"][field.codes == NO_VALUE].sum())
     what = "an age in a class (--age-classes)" if field.name == "age" else f"a {field.name}"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import CorpusError
-from .fields import Field, Fields, Value, crossed, left_out_notes, listed, source_notes, with_fields
+from .fields import Field, Fields, Value, crossed, left_out_notes, listed, with_fields
 from .index import Index, Location, open_index
 from .index.layout import MIN_AUTHORS, NO_VALUE, Numbers
 from .intervals import rate_interval
@@ -79,7 +79,7 @@ def frequencies(
         if groups.hidden:
             notes.append(f"Groups hidden for having under five authors: {groups.hidden:,}.")
         notes += [note for query in queries if not regex for note in doubts(query)]
-        notes += source_notes(index)
+        notes += index.notes
         shown = {
             field.name: sorted({row.group[field.name] for row in rows}, key=field.groups.index)
             for field in fields

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..errors import CorpusError
-from .fields import Fields, Value, left_out_notes, listed, source_notes
+from .fields import Fields, Value, left_out_notes, listed
 from .index import Location, open_index
 from .index.layout import KINDS
 
@@ -99,7 +99,7 @@ def keywords(
             significant=len(found),
             fdr=fdr,
             keywords=[Keyword(**keyword) for keyword in shown],
-            notes=[*left_out_notes(index, field), *search.authors.notes, *source_notes(index)],
+            notes=[*left_out_notes(index, field), *search.authors.notes, *index.notes],
         )
 
 

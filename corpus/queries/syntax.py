@@ -15,7 +15,7 @@ Pattern: TypeAlias = regex.Pattern
 # A token to match: a term itself, or a pattern for whole terms.
 Step: TypeAlias = str | Pattern
 
-MOST_CHARACTERS = 10_000
+MOST_CHARACTERS, MOST_IN_AN_EXPRESSION = 10_000, 500
 # Compiling writes out counted repeats, so (a{999}){999} would fill the memory.
 _MOST_REPEATS = 100_000
 _EXPRESSION = regex.compile(r"[\\\[\](){}+^$|]|(?<!\.)\.[*?]")
@@ -54,6 +54,10 @@ def parse(query: str, tokenizer: Tokenizer, *, in_text: bool = False) -> Query:
         phrases = [alternative.split() for alternative in alternatives]
         if all(p and all(_is_plain(chunk, tokenizer) for chunk in p) for p in phrases):
             return _of_tokens(phrases, tokenizer)
+    if len(query) > MOST_IN_AN_EXPRESSION:
+        raise CorpusError(
+            f"An expression has at most {MOST_IN_AN_EXPRESSION} characters. Split it."
+        )
     phrases = [[*filter(None, _split(alternative, " "))] for alternative in _split(query, "|")]
     expressions = [c for phrase in phrases for c in phrase if not _is_plain(c, tokenizer)]
     if any(map(_spans_tokens, expressions)):

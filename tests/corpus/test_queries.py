@@ -18,6 +18,7 @@ from corpus.queries import concordance, frequencies, save, searching
 from corpus.queries.index import building
 from corpus.queries.intervals import rate_interval
 from corpus.selection import Selection
+from corpus.text import parsing
 from corpus.text.parsing import require_model
 from tests.conftest import unavailable
 from tests.invented import corpus, load, people, prose, read_jsonl
@@ -267,6 +268,15 @@ def test_frequencies_as_a_plot_and_a_table(varied, tmp_path):
     with out.open(encoding="utf-8-sig") as file:
         row = next(csv.DictReader(file))
     assert float(row["interval_low"]) < float(row["per_million"]) < float(row["interval_high"])
+
+
+def test_lemmas_need_the_model_of_the_main_language(varied, tmp_path, monkeypatch):
+    monkeypatch.setitem(parsing.SPACY_MODELS, "it", "it_not_installed")
+    with pytest.raises(CorpusError, match="spacy download"):
+        frequencies(varied, "essere", layer="lemma")
+    shape = Shape(split="none", unit="post", format="conllu", annotate=True)
+    with pytest.raises(CorpusError, match="spacy download"):
+        export(varied, tmp_path / "out", Selection(), shape)
 
 
 def test_lemmas_and_tags(db, tmp_path):

@@ -1,5 +1,6 @@
 """CoNLL-U: a document is a `newdoc`, and a post a `newpar`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -11,6 +12,11 @@ from .base import Content, Format, WrittenPost, create
 from .tokens import described, sentence_text, tokenised
 
 _RESERVED = ("newdoc", "newpar", "sent_id")
+_UD_RELATION = re.compile(
+    "(?:acl|advcl|advmod|amod|appos|aux|case|cc|ccomp|clf|compound|conj|cop|csubj|dep|det|discourse"
+    "|dislocated|expl|fixed|flat|goeswith|iobj|list|mark|nmod|nsubj|nummod|obj|obl|orphan|parataxis"
+    "|punct|reparandum|root|vocative|xcomp)(?::.*)?"
+)
 
 
 def _write(path: Path, documents: Iterable[Document], content: Content) -> None:
@@ -41,11 +47,16 @@ def _line(place: int, token: Token) -> str:
         token.tag,
         "|".join(sorted(token.morphology.split("|"), key=str.lower)),
         head,
-        token.dependency.lower(),
+        _relation(token.dependency.lower()),
         "",
         "" if token.space_after else "SpaceAfter=No",
     )
     return "\t".join(column or "_" for column in columns) + "\n"
+
+
+def _relation(name: str) -> str:
+    """One that is not UD's, such as the English model's `prep`, becomes a subtype of `dep`."""
+    return f"dep:{name}" if name and not _UD_RELATION.fullmatch(name) else name
 
 
 def _read(path: Path) -> Iterator[WrittenPost]:

@@ -1,17 +1,29 @@
 """Documents as sentences of tokens, for the formats that have one token a line."""
 
+import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
 from ...database import batches
 from ...selection import Document
-from ...text.parsing import Token, sentences, tokens_of
+from ...text.language import main_language
+from ...text.parsing import (
+    SPACY_MODELS,
+    Token,
+    installed_models,
+    require_model,
+    sentences,
+    tokens_of,
+)
 from .base import age_group
 
 Sentence = Sequence[Token]
 Post = list[Sentence]
 
 _DOCUMENTS_AT_ONCE = 500
+
+logger = logging.getLogger(__name__)
 
 
 def tokenised(
@@ -23,11 +35,18 @@ def tokenised(
         for author, own in groupby(documents, lambda document: document.author)
         for number, document in enumerate(own, 1)
     )
+    languages: Counter[str] = Counter()
     for batch in batches(numbered, _DOCUMENTS_AT_ONCE):
+        for _, document in batch:
+            languages[document.lang] += document.words
+        if annotate and main_language(languages) in SPACY_MODELS:
+            require_model(main_language(languages))
         texts = [(text, document.lang) for _, document in batch for text in document.posts]
         posts = tokens_of(texts, annotate=annotate)
         for name, document in batch:
             yield name, document, [sentences(own) for own in islice(posts, len(document.posts))]
+    if annotate and (lacking := sorted(languages.keys() - installed_models().keys())):
+        logger.info("No spaCy model here for %s: those posts have tokens only.", ", ".join(lacking))
 
 
 def described(document: Document, labels: Iterable[str]) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from operator import attrgetter
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sqlalchemy import exists, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from ...database import Database, batches
 from ...database.schema import authors, posts
@@ -19,8 +19,10 @@ from ...documents import whole_corpus
 from ...documents.labels import label_names
 from ...errors import CorpusError
 from ...output.progress import track
-from ...selection import Document, Selection
+from ...selection import ALL_LANGUAGES, Document, Selection
 from ...text import count_words
+from ...text.language import UNDETERMINED, main_language
+from ...text.parsing import installed_models, require_model
 from .cohorts import read_cohorts
 from .files import Draft, write_file
 from .inverting import write_counts, write_positions
@@ -30,6 +32,10 @@ from .vocabulary import Vocabulary
 FIELDS = ("age", "gender", "topic", "year", "cohort")
 SEGMENT_TOKENS = 2_000_000
 _MOST_TOKENS = 2**32 - 2**20
+_UNKNOWN_AUTHORS = (
+    "The authors of these posts are unknown, so each row counts as one. If some rows share an "
+    "author, intervals are too narrow and q too small."
+)
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +50,9 @@ def build(db: Database, selection: Selection, layer: str, folder: Path) -> None:
     with db.read() as connection:
         source_ids = list(choose_sources(connection, selection.sources).values())
         chosen = authors.c.source_id.in_(source_ids)
-        unnamed = connection.scalar(select(exists().where(chosen, authors.c.network == UNNAMED)))
+        notes = _parser_notes(connection, source_ids, selection.lang) if layer != "word" else []
+        if connection.scalar(select(exists().where(chosen, authors.c.network == UNNAMED))):
+            notes.append(_UNKNOWN_AUTHORS)
         total = connection.scalar(select(func.count()).join_from(authors, posts).where(chosen))
         cells = _Cells(label_names(connection, source_ids), read_cohorts(connection, source_ids))
     draft, vocabulary = Draft(folder), Vocabulary(layer)
@@ -61,12 +69,29 @@ def build(db: Database, selection: Selection, layer: str, folder: Path) -> None:
     about = {
         "sources": selection.sources,
         "layer": layer,
-        "authors_known": not unnamed,
+        "notes": notes,
         "values": {field: list(values) for field, values in cells.values.items()},
         "placeholders": sorted(vocabulary.tokenizer.placeholders),
         "sizes": draft.finish(),
     }
     write_file(folder / ABOUT, json.dumps(about).encode())
+
+
+def _parser_notes(connection: Connection, source_ids: Sequence[int], lang: str | None) -> list[str]:
+    """Fail if the main language has no model, and name the others that have none."""
+    own = func.coalesce(posts.c.lang, authors.c.lang, UNDETERMINED).label("own")
+    query = select(own, func.sum(posts.c.words)).join_from(authors, posts).group_by("own")
+    words = Counter(
+        dict(connection.execute(query.where(authors.c.source_id.in_(source_ids))).all())
+    )
+    require_model(lang if lang and lang != ALL_LANGUAGES else main_language(words))
+    lacking = words.keys() - installed_models().keys()
+    if lang != ALL_LANGUAGES:
+        lacking &= {UNDETERMINED}
+    return [
+        f"Posts in {', '.join(sorted(lacking))} have no spaCy model here, so their lemmas are "
+        "their words and their tags X."
+    ] * bool(lacking)
 
 
 class _Cells:

@@ -26,7 +26,7 @@ class Index:
         about = json.loads((folder / ABOUT).read_bytes())
         self.sources: list[str] = about["sources"]
         self.layer: str = about["layer"]
-        self.authors_known: bool = about["authors_known"]
+        self.notes: list[str] = about["notes"]  # what holds for every result
         self.values: dict[str, list[Any]] = about["values"]
         self.tokenizer = Tokenizer(about["placeholders"])
         self._maps: dict[str, mmap.mmap | bytes] = {}
