@@ -35,6 +35,13 @@ def refuse_same_authors(
 ) -> None:
     """Refuse two sources whose shared ids carry labels that agree far beyond chance."""
     for (name, source), (other_name, other) in combinations(sources.items(), 2):
+        if _holds_export_of(connection, source, other) or _holds_export_of(
+            connection, other, source
+        ):
+            raise CorpusError(
+                f"One of {name} and {other_name} is an export of the other, so the same people "
+                "would be both trained and tested on. Use only one of them."
+            )
         shared = set(connection.scalars(_ids(source).intersect(_ids(other))))
         if not shared:
             continue
@@ -68,6 +75,13 @@ def refuse_same_authors(
 def _ids(source: int) -> Select[Any]:
     named = (authors.c.network != UNNAMED) & ~authors.c.withdrawn
     return select(authors.c.user_id).where(authors.c.source_id == source, named)
+
+
+def _holds_export_of(connection: Connection, source: int, other: int) -> bool:
+    """Whether an author id is one of the other source's pseudonyms."""
+    theirs = authors.alias()
+    pseudonyms = select(theirs.c.pseudonym).where(theirs.c.source_id == other)
+    return bool(connection.scalar(_ids(source).where(authors.c.user_id.in_(pseudonyms)).limit(1)))
 
 
 def _labels(connection: Connection, source: int, task: Task | None) -> dict[str, _Values]:

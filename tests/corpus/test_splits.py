@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus.database.schema import authors
 from corpus.database.sources import filled_sources
 from corpus.errors import CorpusError
 from corpus.selection import Document
@@ -14,7 +15,7 @@ from corpus.splits import cv_splits, in_domain_split, out_domain_splits
 from corpus.splits.outline import outline_of, rebuild
 from corpus.splits.same_authors import refuse_same_authors
 from corpus.tasks import AGE, IRONY
-from tests.invented import load, prose
+from tests.invented import column, load, prose
 
 
 def documents(**labels_by_topic):
@@ -145,6 +146,13 @@ def test_the_same_people_in_two_sources_are_refused(any_db, tmp_path, shared):
     later = survey(1, range(60 - shared, 120), years_later=2)
     with pytest.raises(CorpusError, match=f"share {shared} author ids.*--append"):
         check_sources(any_db, tmp_path, survey(1, range(60)), later)
+
+
+def test_so_is_a_source_beside_its_own_export(db, tmp_path):
+    load(db, tmp_path, survey(1, range(3)), "first")
+    exported = [{"author": name, "text": prose(name)} for name in column(db, authors.c.pseudonym)]
+    with pytest.raises(CorpusError, match="an export of the other"):
+        check_sources(db, tmp_path, survey(1, range(3)), exported)
 
 
 def test_the_same_people_are_known_by_the_tasks_label_alone(db, tmp_path):
