@@ -24,8 +24,10 @@ _EXACT_AGE, _AGE_RANGE = AgeRange(25, 25), AgeRange(20, 29)  # `2-class` depends
 
 
 def from_release(db: Database | None, path: Path, selection: Selection, design: Design) -> Dataset:
-    """The database that made the export draws its documents again, since it may have grown or
-    forgotten people. Anyone else reads them from the export's files, as they were written.
+    """The documents of the export at `path`, on its sides.
+
+    The database that made it draws them again, since it may have grown or forgotten people.
+    Anyone else reads them from the export's files, as they were written.
     """
     manifest = Manifest.load(path)
     if manifest.split not in (IN_DOMAIN, OUT_DOMAIN):
@@ -46,9 +48,15 @@ def from_release(db: Database | None, path: Path, selection: Selection, design: 
             earlier=read_earlier(db, path, manifest.split),
             train_topics=manifest.options.get("train_topics", ()),
         )
-    _check_options(db, selection, manifest, set(given) - {"task", "seed"})
-    task = task_named((selection.task or str(published.task)).strip().lower())
-    folder = path if path.is_dir() else path.parent
+    chosen = {name: given.pop(name) for name in ("task", "seed") if name in given}
+    _check_options(db, selection, manifest, set(given))
+    return _from_files(
+        path if path.is_dir() else path.parent, manifest, replace(published, **chosen)
+    )
+
+
+def _from_files(folder: Path, manifest: Manifest, selection: Selection) -> Dataset:
+    task = task_named(str(selection.task).strip().lower())
     train, test = (read_side(folder, manifest, side, task) for side in ("train", "test"))
     is_of_posts = manifest.unit == "post" and all(len(d.posts) == 1 for d in (*train, *test))
     task = replace(task, unit="post" if is_of_posts else "author")
@@ -56,7 +64,7 @@ def from_release(db: Database | None, path: Path, selection: Selection, design: 
     name = "+".join(topics) or manifest.split
     return Dataset(
         task=task,
-        selection=replace(published, task=task.name, seed=selection.seed or published.seed),
+        selection=replace(selection, task=task.name),
         documents=[*train, *test],
         splits=[manifest.split],
         topics=manifest.topics,
