@@ -11,8 +11,8 @@ import click
 
 from .harness import DATA, Bench, Row
 
-_ON_REAL_DATA = ("extract", "crawl", "importing", "embeddings")
-_NAMES = (*_ON_REAL_DATA, "topics", "exporting", "evaluation", "startup")
+_ON_REAL_DATA = ("extract", "crawl", "importing", "masking", "embeddings", "prediction", "irony")
+_NAMES = (*_ON_REAL_DATA, "topics", "exporting", "queries", "evaluation", "startup")
 
 
 @click.command()

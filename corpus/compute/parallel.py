@@ -28,22 +28,25 @@ def spread(
     *,
     processes: bool = True,
     threads: bool = False,
+    at_once: int | None = None,
 ) -> Iterator[R]:
     """Yield `function(job)` for each job, in order, showing progress.
 
     Pass `processes=False` for work that is too small to repay starting them, or that fills the
     cores by itself. It then runs in this process, unless there is a cluster; with `threads`,
-    which suit work that releases the GIL, it runs in a thread for each core.
+    which suit work that releases the GIL, it runs in a thread for each core. `at_once` limits
+    the local jobs, for work that needs much memory.
     """
     results: Iterator[R] = map(function, jobs)
     if len(jobs) > 1 and (processes or threads or _cluster.get()):
-        from joblib import Parallel, delayed
+        from joblib import Parallel, cpu_count, delayed
 
         # joblib leaves large arguments on one Dask worker, and they die with it. Bound to the
         # function they stay with the scheduler, which can hand the job to another worker.
         calls = (delayed(partial(function, job))() for job in jobs)
         prefer = "threads" if threads else None
-        results = Parallel(n_jobs=-1, batch_size=1, return_as="generator", prefer=prefer)(calls)
+        count = min(at_once, cpu_count()) if at_once and not _cluster.get() else -1
+        results = Parallel(count, batch_size=1, return_as="generator", prefer=prefer)(calls)
     return track(results, description, total=len(jobs))
 
 
