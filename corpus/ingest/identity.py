@@ -9,14 +9,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, insert, select
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from ..database.schema import labels, posts
+from ..database.schema import authors, labels, posts
 from ..database.sources import IMPORTED
 from ..errors import CorpusError
 from .crawled import Row
 
 _NO_LABELS: Mapping[str, str] = {}
+_TELLING_WORDS = 5  # Anyone may write a shorter post again.
 _DETAILS = ("age_min", "age_max", "forum_id")
 _EARLIER_POSTS = select(*posts.c["id", "author_id", "position", "text_hash", *_DETAILS]).where(
     posts.c.author_id.in_(bindparam("authors")), posts.c.id <= bindparam("last_post")
@@ -52,7 +53,7 @@ class ImportedPosts:
         self.labels_added = 0
 
     def new_rows(self, rows: Sequence[Row]) -> list[Row]:
-        """The rows that the database lacks. The posts that it holds gain the labels they lack.
+        """The rows that the database lacks. The posts that it holds gain what they lack.
 
         An import that contradicts the database is refused.
         """
@@ -98,12 +99,14 @@ class ImportedPosts:
             return True
         details = tuple(row[name] for name in _DETAILS)
         if twins := earlier.unmatched.pop(row["text_hash"], None):
-            twins.remove(self._match(row, [twin for twin in twins if twin.details == details]))
+            twins.remove(
+                self._match(row, [twin for twin in twins if _agree(details, twin.details)])
+            )
             earlier.unmatched |= {row["text_hash"]: twins} if twins else {}
             return False
         if self._append or row["position"] not in earlier.positions:
             return True
-        if details not in earlier.details:
+        if not any(_agree(details, other) for other in earlier.details):
             raise other_labels(row["origin"])
         raise CorpusError(
             f"{row['origin']}: the source already holds other posts under this author id. Pass "
@@ -117,12 +120,46 @@ class ImportedPosts:
         if not agreeing:
             raise other_labels(row["origin"])
         twin = min(agreeing, key=lambda twin: len(given.keys() ^ twin.labels.keys()))
+        filled = {
+            name: row[name]
+            for name, stored in zip(_DETAILS, twin.details, strict=True)
+            if stored is None and row[name] is not None
+        }
+        if filled:
+            self._connection.execute(update(posts).where(posts.c.id == twin.id).values(filled))
+            self.labels_added += 1
         self._new_labels += [
             {"author_id": row["author_id"], "post_id": twin.id, "task": name, "value": value}
             for name, value in given.items()
             if name not in twin.labels
         ]
         return twin
+
+
+def _agree(given: Sequence[int | None], stored: Sequence[int | None]) -> bool:
+    return all(a == b or a is None or b is None for a, b in zip(given, stored, strict=True))
+
+
+def refuse_reattributed(connection: Connection, source_id: int, last_post: int) -> None:
+    """Refuse the posts after `last_post` if most are the source's own, under other authors."""
+    long_posts = (
+        select(posts.c.text_hash)
+        .join(authors)
+        .where(authors.c.source_id == source_id, posts.c.words >= _TELLING_WORDS)
+    )
+    new, earlier = (
+        long_posts.where(posts.c.id > last_post),
+        long_posts.where(posts.c.id <= last_post),
+    )
+    stored, repeated = (
+        connection.execute(query.with_only_columns(func.count())).scalar_one()
+        for query in (new, new.where(posts.c.text_hash.in_(earlier.correlate(None))))
+    )
+    if repeated > max(1, stored / 2):
+        raise CorpusError(
+            f"The source already holds {repeated:,} of these posts, under other authors or none. "
+            "Import the file under another --source, or pass --append if they are new posts."
+        )
 
 
 def contradicts(given: Mapping[str, str], stored: Mapping[str, str]) -> bool:

@@ -15,8 +15,8 @@ from ..masking.remembering import remember_nicknames
 from ..readers import Record
 from ..readers.values import is_guest
 from ..text import MAX_POST_CHARACTERS, clean, text_hash
-from . import Author, Post
 from .identity import contradicts, other_labels
+from .rules import Author, Post
 
 # An author's `network` and `user_id`.
 Identity = tuple[str, str]

@@ -45,7 +45,7 @@ def store(connection: Connection, rows: Sequence[Row]) -> None:
 @lru_cache(maxsize=1 << 14)
 def _moment(moment: datetime | None) -> str | None:
     """As SQLAlchemy writes it in SQLite, where dates are compared as text."""
-    return moment and moment.replace(tzinfo=None).isoformat(" ", "microseconds")
+    return moment.replace(tzinfo=None).isoformat(" ", "microseconds") if moment else None
 
 
 def _copy(connection: Connection, values: Sequence[Sequence[object]]) -> None:

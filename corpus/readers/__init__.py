@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from .model import FIELDS, ReadOptions, Record
+from .base import FIELDS, ReadOptions, Record
 
 __all__ = ["FIELDS", "Record", "read_records"]
 
@@ -24,7 +24,7 @@ def read_records(
     The arguments are that command's options. Columns other than `fields` are not looked at. What
     could be misread is refused, but nothing is asked about unknown authors, labels or markup.
     """
-    from .reader import Reader
+    from .reader import FileReader
 
     options = ReadOptions(
         columns=columns,
@@ -35,7 +35,7 @@ def read_records(
         quoted=quoted,
         fields=fields,
     )
-    reader = Reader(options)
+    reader = FileReader(options)
     for record in reader.records(Path(path)):
         if record.markup != "none":
             from ..text.markup import own_words

@@ -10,8 +10,8 @@ from functools import partial
 
 from ..errors import CorpusError
 from ..text.dates import parse_date
+from .base import InputTable, Rows
 from .files import File, open_bytes
-from .model import Rows, Table
 
 BLOG_NAME = re.compile(
     r"(?P<author>\d+)\.(?P<gender>\w+)\.(?P<age>\d+)\.(?P<industry>[^.]+)\.(?P<sign>\w+)\.xml", re.I
@@ -20,9 +20,9 @@ _POST = re.compile(rb"(?:<date>([^<]*)</date>\s*)?<post>(.*?)</post>", re.DOTALL
 _ENTITY = re.compile(r"&#?\w+;")
 
 
-def blog_table(files: Sequence[File]) -> Table:
+def blog_table(files: Sequence[File]) -> InputTable:
     name = str(files[0].parent) if files[1:] else str(files[0])
-    return Table(name, partial(_rows, files), columns={"topic": "industry"}, markup="none")
+    return InputTable(name, partial(_rows, files), columns={"topic": "industry"}, markup="none")
 
 
 def _rows(files: Sequence[File]) -> Rows:

@@ -7,8 +7,8 @@ from functools import cache, partial
 
 from ..errors import CorpusError
 from ..text.dates import ORDERS, YEAR_FIRST, parse_date
+from .base import Rows
 from .headers import header_name
-from .model import Rows
 
 _NUMERIC = re.compile(r"\s*(?:[^\W\d]+\W+)?\d\d?(\W)\W*\d\d?\W+(\d+)(?:.*(\d\s*[ap]\.?m))?", re.I)
 _FIRST_POSTS = datetime(1980, 1, 1)
@@ -30,7 +30,7 @@ class DateOrder:
 
     def of(self, header: str, cell: str, *, born: bool) -> str:
         orders = self._column_orders(header, _shape(cell), born)
-        if self._given in orders:
+        if self._given and self._given in orders:
             self._applied = True
             return self._given
         self._overruled = self._given and cell

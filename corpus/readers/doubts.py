@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from ..errors import CorpusError
+from .base import Record, Row
 from .headers import PERSON_WORDS
-from .model import Record, Row
 
 _ROWS_SURVEYED = 20_000
 _LONGEST_NAME = 70

@@ -6,17 +6,17 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from ..selection import POST_SEPARATOR
-from .model import Row, Rows, Table
+from .base import InputTable, Row, Rows
 from .values import REMOVED_TEXTS
 
 _GUEST = "[deleted]"
 
 
-def recognise(table: Table, first: Row) -> Table:
+def recognise(table: InputTable, first: Row) -> InputTable:
     """`table` as its writer meant it, if the `first` row shows who that was."""
     if {"author", "created_utc", "subreddit"} <= first.keys() and {"body", "selftext"} & set(first):
         return replace(_through(_reddit, table), columns={"text": "body"}, markup="markdown")
-    if first.get("generator") == "forum-dl":
+    if {"extractor", "type", "item"} <= first.keys():
         columns = {"text": "content", "date": "creation_time", "forum": "site"}
         return replace(_through(_forum_dl, table), columns=columns, markup="html")
     if {"author", "text", "age_class", "post_lengths"} <= first.keys():
@@ -24,7 +24,7 @@ def recognise(table: Table, first: Row) -> Table:
     return table
 
 
-def _through(convert: Callable[[Row], Iterator[Row]], table: Table) -> Table:
+def _through(convert: Callable[[Row], Iterator[Row]], table: InputTable) -> InputTable:
     def rows() -> Rows:
         return ((origin, new) for origin, row in table.rows() for new in convert(row))
 

@@ -9,11 +9,11 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from ..errors import CorpusError
+from .base import InputTable, ReadOptions, Rows, Understood
 from .blogs import BLOG_NAME, blog_table
 from .files import File, check_archive, kind, open_bytes, opening
 from .headers import text_headers
 from .layout import columns_of, find_text
-from .model import ReadOptions, Rows, Table, Understood
 from .objects import json_rows, parquet_rows
 from .pan import pan_table, truth_files
 from .sheets import sheet_tables
@@ -29,7 +29,7 @@ _HIDDEN = (".", "__MACOSX", "~$")
 _DESCRIPTION = re.compile(r"(?:readme|licen[cs]e|leggimi)(?:\.\w+)?|manifest\.json", re.IGNORECASE)
 
 
-def tables_in(path: Path, options: ReadOptions, understood: Understood) -> Iterator[Table]:
+def tables_in(path: Path, options: ReadOptions, understood: Understood) -> Iterator[InputTable]:
     if path.is_dir():
         found = (entry for entry in path.rglob("*") if entry.is_file())
         files = {PurePosixPath(entry.relative_to(path).as_posix()): entry for entry in found}
@@ -44,24 +44,24 @@ def tables_in(path: Path, options: ReadOptions, understood: Understood) -> Itera
         yield from _file_tables(path, options, understood)
 
 
-def plain_table(path: File, known_headers: Collection[str], options: ReadOptions) -> Table:
+def plain_table(path: File, known_headers: Collection[str], options: ReadOptions) -> InputTable:
     """A file of JSON, Parquet or delimited text."""
     if kind(path) in _UNREADABLE:
         raise CorpusError(f"{path}: {kind(path)} files are not read. Save it as .csv or .xlsx.")
     if kind(path) == ".parquet":
-        return Table(str(path), partial(parquet_rows, path), ragged=True)
+        return InputTable(str(path), partial(parquet_rows, path), ragged=True)
     if kind(path) in _JSON or (kind(path) not in _DELIMITED and _JSON_START.match(opening(path))):
-        return Table(str(path), partial(json_rows, path), ragged=True)
+        return InputTable(str(path), partial(json_rows, path), ragged=True)
 
     def rows() -> Rows:
         name = str(path)
         for line, row in delimited_rows(path, known_headers, options.quoted):
             yield f"{name}, line {line}", row
 
-    return Table(str(path), rows)
+    return InputTable(str(path), rows)
 
 
-def _file_tables(path: File, options: ReadOptions, understood: Understood) -> Iterator[Table]:
+def _file_tables(path: File, options: ReadOptions, understood: Understood) -> Iterator[InputTable]:
     if kind(path) == ".xlsx":
         yield from sheet_tables(path, options, understood)
     elif kind(path) not in (*_DELIMITED, *_JSON, *_UNREADABLE, ".parquet") and (
@@ -72,7 +72,7 @@ def _file_tables(path: File, options: ReadOptions, understood: Understood) -> It
         yield plain_table(path, text_headers(options.columns), options)
 
 
-def _tagged_table(path: File, options: ReadOptions) -> Table | None:
+def _tagged_table(path: File, options: ReadOptions) -> InputTable | None:
     if BLOG_NAME.match(path.name):
         return blog_table([path])
     if kind(path) == ".xml":
@@ -85,7 +85,7 @@ def _tagged_table(path: File, options: ReadOptions) -> Table | None:
 
 def _folder_tables(
     name: str, files: Mapping[PurePosixPath, File], options: ReadOptions, understood: Understood
-) -> Iterator[Table]:
+) -> Iterator[InputTable]:
     """Plain text files are read only where there is nothing else: they are usually notes."""
     left = {
         place: path
@@ -101,7 +101,7 @@ def _folder_tables(
     for own in by_folder.values():
         if authors := [path for path in own if kind(path) == ".xml"]:
             is_blogs = all(BLOG_NAME.match(path.name) for path in authors)
-            truths = [] if is_blogs else truth_files(authors[0].parent)
+            truths = [] if is_blogs else truth_files(authors[0])
             truths = [path for path in truths if not _is_authors_file(path, options)]
             used.update(map(str, (*authors, *truths)))
             yield blog_table(authors) if is_blogs else pan_table(authors, truths, options)

@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
-from .model import ReadOptions
+from .base import ReadOptions
 
 
-def header_name(cell: object) -> str:
+@lru_cache(maxsize=4096)
+def header_name(cell: str) -> str:
     """A header without regard to case or spacing: ` Birth Date` is `birth_date`."""
-    name = unicodedata.normalize("NFC", str(cell)).strip().strip("\"'\ufeff").strip().lower()
+    name = unicodedata.normalize("NFC", cell).strip().strip("\"'\ufeff").strip().lower()
     return re.sub(r"[\s_-]+", "_", name)
 
 

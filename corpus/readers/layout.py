@@ -9,6 +9,7 @@ from functools import partial
 from ..errors import CorpusError
 from ..tasks import IRONY, label_name
 from ..text.dates import ORDERS
+from .base import InputTable, ReadOptions, Row
 from .headers import (
     LIKELY_NAMES,
     LISTS_OF_POSTS,
@@ -19,7 +20,6 @@ from .headers import (
     bare_name,
     header_name,
 )
-from .model import ReadOptions, Row, Table
 from .objects import leaves
 from .tables import MissingHeaderError
 from .values import cell_text, known, parse_age, parse_gender, parse_moment
@@ -34,6 +34,7 @@ _TAG_IT_HEADERS = {"id", "gender", "age", "topic", "sentence"}
 _VALUES_TRIED = 50
 # With a year in it, or a spreadsheet's number for a day. Such a column is refused, not passed over.
 _MEANT_AS_A_DATE = re.compile(r"\b(?:19|20)\d\d\b|^[1-4]\d{4}(?:[.,]\d+)?$")
+_NOT_A_NAME = re.compile(r"yes|no|s[iì]|true|false|vero|falso|\{.*:.*\}", re.IGNORECASE)
 _RIVAL_SHARE = 0.2
 
 
@@ -45,7 +46,7 @@ def columns_of(rows: Iterable[Row]) -> Columns:
     return columns
 
 
-def find_text(table: Table, columns: Columns, options: ReadOptions) -> str:
+def find_text(table: InputTable, columns: Columns, options: ReadOptions) -> str:
     """The header of the posts' text: the one named, or of the usual names the one with most."""
     by_name = {header_name(header): header for header in reversed(list(columns))}
     if given := options.columns.get("text") or table.columns.get("text"):
@@ -92,7 +93,7 @@ class Layout:
     `main` is the column that makes a row: the text, or in a table of authors their id.
     """
 
-    def __init__(self, table: Table, options: ReadOptions, main: Mapping[str, str]) -> None:
+    def __init__(self, table: InputTable, options: ReadOptions, main: Mapping[str, str]) -> None:
         self._table, self._options = table, options
         self._nesting = "".join(header_name(*main.values()).rpartition(".")[:2])
         self.headers: dict[str, str] = {}  # as written, by `header_name`
@@ -125,7 +126,8 @@ class Layout:
             if header and not (field == IRONY.name and header in self.labels.values()):
                 (self.labels if field == IRONY.name else self.fields)[field] = header
                 del free[header]
-        if "author" in options.fields and (header := self._named(NICKNAMES, free, "author")):
+        names = [header for header, values in free.items() if _may_be_names(values)]
+        if "author" in options.fields and (header := self._named(NICKNAMES, names, "author")):
             self.fields.setdefault("nickname", header)
         if self._table.has_labels and IRONY.name in options.fields:
             self._take_labels(free)
@@ -144,6 +146,8 @@ class Layout:
                 places.setdefault(name, header)
 
     def _by_name(self, field: str, free: Columns) -> str | None:
+        if field == "author":
+            free = {header: values for header, values in free.items() if _may_be_names(values)}
         if header := self._named(SURE_NAMES[field], free, field):
             return header
         fitting = [
@@ -172,6 +176,12 @@ class Layout:
             if header not in (*self.labels.values(), *self.fields.values()):
                 with suppress(CorpusError):  # An export's other columns have names that none may.
                     self.labels.setdefault(label_name(self.headers[header]), header)
+
+
+def _may_be_names(values: Sequence[object]) -> bool:
+    """`member` may hold yes or no, and `user` a printed object."""
+    cells = [value for value in values[:_VALUES_TRIED] if isinstance(value, str | bool) and value]
+    return not cells or not all(_NOT_A_NAME.fullmatch(str(cell)) for cell in cells)
 
 
 def _fits(field: str, values: Sequence[object]) -> bool:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from ..errors import CorpusError
+from .base import Row, Rows
 from .files import MAX_LINE_CHARACTERS, File, open_bytes, read_blocks
-from .model import Row, Rows
 
 _BETWEEN_OBJECTS = re.compile(r"[\s,\ufeff]*")
 _LONGEST_TOKEN = len("-Infinity")

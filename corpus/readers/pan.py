@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
+from typing import cast
 from xml.etree.ElementTree import Element
 
 from ..errors import CorpusError
+from .base import InputTable, ReadOptions, Rows
 from .files import File, open_bytes, opening, read_lines
 from .headers import header_name
-from .model import ReadOptions, Rows, Table
 from .values import known
 
 TRUTH = "truth.txt"
@@ -85,31 +86,34 @@ def is_truth(path: File) -> bool:
     return _SEPARATOR in opening(path).partition("\n")[0]
 
 
-def truth_table(path: File, options: ReadOptions) -> Table:
+def truth_table(path: File, options: ReadOptions) -> InputTable:
     truth = Truth([path])
     truth.name_columns(options.labels.values(), options.strict)
-    return Table(str(path), truth.rows, has_labels=True)
+    return InputTable(str(path), truth.rows, has_labels=True)
 
 
-def truth_files(folder: File) -> list[File]:
+def truth_files(author_file: File) -> list[File]:
     """Editions differ: `truth.txt`, `en.txt` beside `en/` or `text/`, or one for each side."""
-    above = folder.parent
+    folder = cast("File", author_file.parent)
+    above = cast("File", folder.parent)
+    if (folder / TRUTH).is_file():
+        return [folder / TRUTH]
     choices = [
-        [folder / TRUTH],
         [folder / "truth-train.txt", folder / "truth-dev.txt"],
         [folder / f"{folder.name}.txt"],
         [above / f"{folder.name}.txt"],
         [above / f"{folder.name}-{TRUTH}"],
+        [above / f"{above.name}.txt"],
+        [above / TRUTH],
     ]
-    if folder.name == "text":
-        choices += [[above / f"{above.name}.txt"], [above / TRUTH]]
     for files in choices:
-        if all(path.is_file() and (path.name == TRUTH or is_truth(path)) for path in files):
+        are_truths = all(path.is_file() and is_truth(path) for path in files)
+        if are_truths and _author(author_file) in Truth(files).lines:
             return files
     return []
 
 
-def pan_table(files: Sequence[File], truths: Sequence[File], options: ReadOptions) -> Table:
+def pan_table(files: Sequence[File], truths: Sequence[File], options: ReadOptions) -> InputTable:
     """The authors in `files`; unlabelled, as in a test set, when there is no truth."""
     truth = Truth(truths) if truths else None
     if truth:
@@ -120,7 +124,7 @@ def pan_table(files: Sequence[File], truths: Sequence[File], options: ReadOption
             truth.headers = named[:1]
         given = () if options.authors else set(options.labels.values()) - about.keys()
         truth.name_columns([h for h in options.labels.values() if h in given], options.strict)
-    return Table(
+    return InputTable(
         str(files[0].parent) if files[1:] else str(files[0]),
         partial(_rows, files, truth),
         ragged=True,

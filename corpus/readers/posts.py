@@ -9,10 +9,11 @@ from ..errors import CorpusError
 from ..tasks import IRONY
 from ..text import clean, text_hash
 from . import doubts
+from .base import InputTable, ReadOptions, Record, Row, Rows
 from .date_order import DateOrder
 from .dumps import recognise
+from .headers import header_name
 from .layout import FIRST_ROWS, Layout, columns_of, find_text
-from .model import ReadOptions, Record, Row, Rows, Table
 from .objects import unnest
 from .records import RecordParser
 from .values import REMOVED_TEXTS, cell_text
@@ -25,7 +26,7 @@ _LONGEST_NOTICE = 30
 class PostTable:
     """Its first rows say which column is which. Without any rows, `first` is empty."""
 
-    def __init__(self, table: Table, options: ReadOptions) -> None:
+    def __init__(self, table: InputTable, options: ReadOptions) -> None:
         self._options = options
         self.notes: list[str] = []
         self.table, first, rest = _open(table)
@@ -61,8 +62,8 @@ class PostTable:
                     (self._parser.parse(origin, row)[0], row, str(row.get(self._text)))
                     for origin, row in self._rows()
                 )
-                ignored = set(self._options.ignore)
-                headers = [header for header in self.layout.unused if header not in ignored]
+                ignored = set(map(header_name, self._options.ignore))
+                headers = [h for h in self.layout.unused if header_name(h) not in ignored]
                 doubts.check_no_column_is_the_author(self.table.name, headers, rows)
         elif not self.table.ragged:
             doubts.check_authors_are_filled_down([self._parser.parse(*r)[0] for r in self.first])
@@ -134,7 +135,7 @@ class PostTable:
         return unnest(rows, self._text) if self.table.ragged else rows
 
 
-def _open(table: Table) -> tuple[Table, list[tuple[str, Row]], Rows]:
+def _open(table: InputTable) -> tuple[InputTable, list[tuple[str, Row]], Rows]:
     """The table as its writer meant it, its first rows, and the rest."""
     rows = table.rows()
     first = list(islice(rows, 1))

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import CorpusError
-from .authors import Authors, open_authors
+from .authors import Authors, NothingToJoinError, open_authors
+from .base import ReadOptions, Record, Understood
 from .files import kind
 from .finding import tables_in
 from .headers import header_name
 from .layout import Layout
-from .model import ReadOptions, Record, Understood
 from .posts import PostTable
 from .tables import MissingHeaderError
 from .values import age_when, is_guest
@@ -18,7 +18,7 @@ from .values import age_when, is_guest
 _NAMES_SHOWN = 3
 
 
-class Reader:
+class FileReader:
     """Reads the files of one import. Call `finish` after the last."""
 
     def __init__(self, options: ReadOptions) -> None:
@@ -68,7 +68,7 @@ class Reader:
             if is_guest(record.author) or is_guest(record.nickname):
                 record.dropped = "guest"
             if record.birth_date and not record.age:
-                record.age = record.date and age_when(record.date, record.birth_date)
+                record.age = age_when(record.date, record.birth_date) if record.date else None
                 self._undated += not record.date
             yield record
         self._check_options(posts, authors)
@@ -82,14 +82,7 @@ class Reader:
         name = table.name if table else options.authors and str(options.authors)
         if options.strict:
             posts.check_authors()
-        if not name:
-            return None
-        if "author" not in posts.layout.fields:
-            raise CorpusError(
-                f"{posts.table.name}: no column is known as the author, to join {name} on. Name "
-                f"one of {', '.join(posts.layout.unused)} with --column author=HEADER."
-            )
-        if name not in self._authors:
+        if name and name not in self._authors:
             # What the posts have is not looked for among the authors.
             placed = {*posts.layout.fields, *posts.layout.labels} - {"author"}
             rest = replace(
@@ -98,8 +91,13 @@ class Reader:
                 labels={n: header for n, header in options.labels.items() if n not in placed},
             )
             table = table or open_authors(Path(name), rest)
-            self._authors[name] = Authors(table, rest, posts.some_authors())
-        return self._authors[name]
+            try:
+                self._authors[name] = Authors(table, rest, posts)
+            except NothingToJoinError:
+                if not table.doubtful:
+                    raise
+                self.understood.ignored_sheets[name.rpartition(", sheet ")[2]] = None
+        return self._authors.get(name or "")
 
     def _check_options(self, posts: PostTable, authors: Authors | None) -> None:
         layouts = [posts.layout, *([authors.layout] if authors else [])]

@@ -6,10 +6,10 @@ from datetime import date
 from functools import cache, lru_cache, partial
 
 from ..errors import CorpusError
+from .base import Record, Row
 from .date_order import DateOrder
 from .headers import header_name
 from .layout import Columns, Layout
-from .model import Record, Row
 from .values import (
     cell_text,
     known,
@@ -50,15 +50,20 @@ class RecordParser:
             for header, values in first.items()
             if any(re.fullmatch("(?!NA)[A-Z]{2}", v) for v in values if isinstance(v, str))
         }
+        self._keys: set[str] = set()
+        self._used_keys: list[str] = []
         self._steps = lru_cache(maxsize=256)(self._plan)
         self._parser = cache(self._make_parser)
 
     def parse(self, origin: str, row: Row) -> tuple[Record, str]:
         """The record, and the key of the row's text."""
-        try:
-            text_key, fields, labels = self._steps(tuple(row))
-        except ValueError as error:
-            raise CorpusError(f"{origin}: {error}.") from None
+        if not self._keys.issuperset(row):
+            self._meet(row)
+        text_key, fields, labels = self._steps(tuple(filter(row.__contains__, self._used_keys)))
+        if text_key is None:
+            raise CorpusError(
+                f"{origin}: no cell for 'text' among {', '.join(row)[:300]}. Complete the row."
+            )
         record = Record(origin)
         try:
             for name, key, parse in fields:
@@ -77,9 +82,15 @@ class RecordParser:
             raise CorpusError(f"{origin}: {error} (column {key!r}).") from None
         return record, text_key
 
-    def _plan(self, keys: tuple[str, ...]) -> tuple[str, Steps, Steps]:
+    def _meet(self, row: Row) -> None:
         layout = self._layout
-        layout.meet(dict.fromkeys(keys, ()))
+        layout.meet({key: [value] for key, value in row.items()})
+        self._keys.update(row)
+        used = {*layout.fields.values(), *layout.labels.values()}
+        self._used_keys = sorted(key for key in self._keys if header_name(key) in used)
+
+    def _plan(self, keys: tuple[str, ...]) -> tuple[str | None, Steps, Steps]:
+        layout = self._layout
         key_of = {header_name(key): key for key in keys}
         fields, labels = (
             [
@@ -89,9 +100,7 @@ class RecordParser:
             ]
             for places in (layout.fields, layout.labels)
         )
-        if "text" in layout.fields and layout.fields["text"] not in key_of:
-            raise ValueError(f"no cell for 'text' among {', '.join(keys)[:300]}; complete the row")
-        return key_of.get(layout.fields.get("text", ""), ""), fields, labels
+        return key_of.get(layout.fields["text"]) if "text" in layout.fields else "", fields, labels
 
     def _make_parser(self, name: str, header: str, is_label: bool) -> Callable[[object], object]:
         def parse(value: object) -> object:

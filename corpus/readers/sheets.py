@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from ..errors import CorpusError
+from .base import InputTable, ReadOptions, Rows, Understood
 from .files import File
 from .headers import author_facts, author_headers, header_name, text_headers
-from .model import ReadOptions, Rows, Table, Understood
 from .tables import names_any
 from .workbooks import Workbook, open_workbook
 
 
-def sheet_tables(path: File, options: ReadOptions, understood: Understood) -> Iterator[Table]:
+def sheet_tables(path: File, options: ReadOptions, understood: Understood) -> Iterator[InputTable]:
     """The first sheet with a text column, and the others with the same headers."""
     known = text_headers(options.columns)
     with open_workbook(path) as book:
@@ -28,17 +28,17 @@ def sheet_tables(path: File, options: ReadOptions, understood: Understood) -> It
         is_given = bool(options.authors and str(path) == str(options.authors))
         wanted = not options.no_authors and (is_given or not options.authors)
         of_authors = _authors_sheet(book, options, others) if wanted else None
-    understood.ignored_sheets |= {sheet: None for sheet in others if sheet != of_authors}
-    authors = _table(path, of_authors, author_facts(options)) if of_authors else None
+    authors = of_authors[1] if of_authors else None
+    understood.ignored_sheets |= {s: None for s in others if not of_authors or s != of_authors[0]}
     for sheet in sheets:
         yield replace(_table(path, sheet, known), authors=authors)
 
 
-def authors_table(path: File, options: ReadOptions) -> Table:
+def authors_table(path: File, options: ReadOptions) -> InputTable:
     with open_workbook(path) as book:
-        if not (sheet := _authors_sheet(book, options, book.sheets)):
+        if not (found := _authors_sheet(book, options, book.sheets)):
             raise book.no_header(author_facts(options))
-    return _table(path, sheet, author_facts(options))
+    return found[1]
 
 
 def _headers(book: Workbook, known: Collection[str]) -> dict[str, set[str]]:
@@ -46,7 +46,9 @@ def _headers(book: Workbook, known: Collection[str]) -> dict[str, set[str]]:
     return {sheet: {*map(header_name, row[1])} - {""} for sheet, row in found.items() if row}
 
 
-def _authors_sheet(book: Workbook, options: ReadOptions, among: Collection[str]) -> str | None:
+def _authors_sheet(
+    book: Workbook, options: ReadOptions, among: Collection[str]
+) -> tuple[str, InputTable] | None:
     """It has columns such as id and age, and no posts. A codebook lists them one to a row."""
     facts, ids = author_facts(options), author_headers(options)
     fitting = {}
@@ -56,12 +58,15 @@ def _authors_sheet(book: Workbook, options: ReadOptions, among: Collection[str])
         if is_header and not names_any(header, text_headers(options.columns)[:3]):
             fitting[sheet] = header
     named = [sheet for sheet, header in fitting.items() if names_any(header, ids)]
-    others = [sheet for sheet, header in fitting.items() if options.authors and any(header[1:])]
-    return next(iter(named + others), None)
+    others = [sheet for sheet, header in fitting.items() if any(header[1:])]
+    for sheet in named + others:
+        doubtful = not (named or options.authors)
+        return sheet, replace(_table(book.path, sheet, facts), doubtful=doubtful)
+    return None
 
 
-def _table(path: File, sheet: str, known: Collection[str]) -> Table:
-    return Table(f"{path}, sheet {sheet}", partial(_rows, path, sheet, known))
+def _table(path: File, sheet: str, known: Collection[str]) -> InputTable:
+    return InputTable(f"{path}, sheet {sheet}", partial(_rows, path, sheet, known))
 
 
 def _rows(path: File, sheet: str, known: Collection[str]) -> Rows:

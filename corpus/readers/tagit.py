@@ -5,8 +5,8 @@ import re
 from functools import partial
 
 from ..errors import CorpusError
+from .base import InputTable, Rows
 from .files import File, read_lines
-from .model import Rows, Table
 
 # A line of text that could pass for markup is written with one more space before it.
 LOOKS_LIKE_MARKUP = re.compile(r"^(?= *</?(?:post|user)\b)", re.MULTILINE)
@@ -14,15 +14,15 @@ _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _DOC = re.compile(r"\s*<doc(?: [\w-]+=\"[^\"]*\")+ ?>")
 
 
-def tagit_table(path: File) -> Table:
+def tagit_table(path: File) -> InputTable:
     rows = partial(tagit_rows, path)
-    return Table(str(path), rows, ragged=True, markup="none", has_labels=True)
+    return InputTable(str(path), rows, ragged=True, markup="none", has_labels=True)
 
 
-def gxg_table(path: File) -> Table:
+def gxg_table(path: File) -> InputTable:
     """Its ids number the documents, and say nothing of who wrote them."""
     rows = partial(_gxg_rows, path)
-    return Table(str(path), rows, columns={"topic": "genre"}, markup="none", no_authors=True)
+    return InputTable(str(path), rows, columns={"topic": "genre"}, markup="none", no_authors=True)
 
 
 def _attributes(tag: str) -> dict[str, str]:

@@ -7,8 +7,8 @@ from os.path import commonpath
 from pathlib import PurePosixPath
 
 from ..errors import CorpusError
+from .base import InputTable, ReadOptions, Rows
 from .files import File, read_blocks, unpacked_name
-from .model import ReadOptions, Rows, Table
 
 _NUMBERED = re.compile(r"(?<=.)[-_ .]+\(?\d+\)?$")
 _NOT_A_PERSON = re.compile(
@@ -18,7 +18,7 @@ _NOT_A_PERSON = re.compile(
 )
 
 
-def texts_table(name: str, files: Mapping[PurePosixPath, File], options: ReadOptions) -> Table:
+def texts_table(name: str, files: Mapping[PurePosixPath, File], options: ReadOptions) -> InputTable:
     """The author is a file's folder or, if all share one, the file's own name."""
     top = PurePosixPath(commonpath([place.parent for place in files]))
     cells = {}
@@ -30,7 +30,7 @@ def texts_table(name: str, files: Mapping[PurePosixPath, File], options: ReadOpt
     if options.strict and not (options.no_authors or "author" in options.columns):
         (_check_folders if in_folders else _check_names)(name, cells)
     columns = {"author": "folder" if in_folders else "file"}
-    return Table(name, partial(_rows, cells), columns=columns)
+    return InputTable(name, partial(_rows, cells), columns=columns)
 
 
 def _rows(cells: Mapping[File, Mapping[str, str]]) -> Rows:

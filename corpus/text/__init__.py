@@ -34,8 +34,11 @@ def count_words(text: str, tokens: Sequence[str] = ()) -> int:
     """
     tokens = tokens or text.split()
     # Of the tokens that are all letters, only "xD" is no word.
-    has_xd = ("x" in text or "X" in text) and "xd" in text.lower()
-    doubtful = tokens if has_xd else filterfalse(str.isalpha, tokens)
+    if ("x" in text or "X" in text) and "xd" in text.lower():
+        doubtful = tokens
+    else:  # Nor is there doubt about letters before one last mark, unless they are "B)" or "www."
+        others = filterfalse(str.isalpha, tokens)
+        doubtful = [token for token in others if len(token) < 5 or not token[:-1].isalpha()]
     return len(tokens) - len(list(filterfalse(is_word, doubtful)))
 
 

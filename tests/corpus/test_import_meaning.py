@@ -324,3 +324,30 @@ def test_an_option_that_cannot_apply_is_refused(db, tmp_path, options):
     with pytest.raises(CorpusError):
         import_files(db, [write_jsonl(tmp_path / "a.jsonl", people(1))], **options)
     assert column(db, posts.c.id) == []
+
+
+def test_a_second_import_adds_the_ages_that_the_first_lacked(any_db, tmp_path):
+    path = saved(tmp_path, "author,text\nada,uno\n")
+    for given in (None, saved(tmp_path, "author,age\nada,30\n", "m.csv"), None):
+        import_files(any_db, [path], authors=given)
+    assert column(any_db, posts.c.age_min) == [30]
+
+
+def test_the_same_posts_under_other_authors_are_not_stored_twice(any_db, tmp_path):
+    load(any_db, tmp_path, people(2), no_authors=True)
+    with pytest.raises(CorpusError, match=r"12 of these posts.*--source"):
+        load(any_db, tmp_path, people(2))
+    assert load(any_db, tmp_path, people(2, prefix="v")).stored == 12
+
+
+def test_a_sheet_without_an_id_is_joined_only_if_it_names_the_authors(db, tmp_path):
+    post = [["nick", "text"], ["ada", "uno"]]
+    summary = import_files(db, [workbook(tmp_path, A=post, B=[["Età", "Quanti"], [30, 1]])])
+    assert list(summary.understood.ignored_sheets) == ["B"]
+    import_files(db, [workbook(tmp_path, A=post, B=[["Età", "Chi"], [30, "ada"]])])
+    assert column(db, posts.c.age_min) == [30]
+
+
+def test_a_yes_or_no_is_not_an_author(db, tmp_path):
+    rows = [{"member": "yes", "poster_name": name, "text": "uno"} for name in ("ada", "bea")]
+    assert load(db, tmp_path, renamed(rows, member="user_id")).authors == 2

@@ -113,7 +113,7 @@ def test_worker_processes_store_the_same_rows(any_db, tmp_path, monkeypatch):
     rows = [row | {"date": "2020-03-25 14:05", "zona": row["text"][:9]} for row in people(8)]
     rows[5]["text"] = " a\tb\r\n\\N "
     load(any_db, tmp_path, rows, "here", labels={"zona": "zona"})
-    monkeypatch.setattr("corpus.ingest._POSTS_A_JOB", 5)
+    monkeypatch.setattr("corpus.ingest.rules._POSTS_A_JOB", 5)
     load(any_db, tmp_path, rows, "there", labels={"zona": "zona"})
     stored = column(any_db, *posts.c["text", "lang", "words", "text_hash", "posted_at"])
     assert stored[:48] == stored[48:]

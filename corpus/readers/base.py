@@ -19,7 +19,7 @@ Rows = Iterator[tuple[str, Row]]
 
 
 @dataclass(frozen=True)
-class Table:
+class InputTable:
     """The rows of one file, sheet or folder."""
 
     name: str
@@ -30,7 +30,8 @@ class Table:
     no_authors: bool = False  # its format names none
     has_labels: bool = False  # any column that is not a field is a label
     author_labels: Collection[str] = ()  # the headers that describe the author and not the post
-    authors: "Table | None" = None  # a workbook's sheet of them
+    authors: "InputTable | None" = None  # a workbook's sheet of them
+    doubtful: bool = False  # a sheet that may not be about authors at all
 
 
 @dataclass(frozen=True, kw_only=True)
