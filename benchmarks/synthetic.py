@@ -7,6 +7,7 @@ post, and a slant by topic and age. Activity is lognormal (sigma 1.5), as are po
 import gzip
 import json
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 import numpy as np
 from wordfreq import get_frequency_dict
 
-from .harness import Bench, timed, timed_release
+from .harness import Bench, Timing, timed, timed_release
 
 PAPER_POSTS, PAPER_AUTHORS, PAPER_FORUMS = 2_445_012, 7_023, 162
 _TOPICS = 30
@@ -49,19 +50,29 @@ def corpus_file(bench: Bench, share: float) -> Path:
 
 def database(bench: Bench, share: float) -> Path:
     """That share of the paper's corpus as the source `synthetic`, imported once a run."""
-    path = bench.folder / f"synthetic-{share:g}.db"
-    if not path.exists():
-        timed("corpus", "import", corpus_file(bench, share), "--source", "synthetic", "--db", path)
-    return path
+    import_timing(bench, share)
+    return bench.folder / f"synthetic-{share:g}.db"
 
 
 def release_database(bench: Bench, share: float) -> Path:
     """The same, as the first release imports it."""
-    path = bench.folder / f"synthetic-{share:g}-release.db"
-    if not path.exists():
-        file = corpus_file(bench, share)
-        timed_release(bench, "corpus", "import", file, "--source", "synthetic", "--db", path)
-    return path
+    release_import_timing(bench, share)
+    return bench.folder / f"synthetic-{share:g}-release.db"
+
+
+@cache
+def import_timing(bench: Bench, share: float) -> Timing:
+    return timed(*_import(bench, share, ""))
+
+
+@cache
+def release_import_timing(bench: Bench, share: float) -> Timing:
+    return timed_release(bench, *_import(bench, share, "-release"))
+
+
+def _import(bench: Bench, share: float, suffix: str) -> tuple[object, ...]:
+    path = bench.folder / f"synthetic-{share:g}{suffix}.db"
+    return "corpus", "import", corpus_file(bench, share), "--source", "synthetic", "--db", path
 
 
 def _rows(

@@ -133,7 +133,7 @@ def test_the_python_page_runs_and_names_what_exists(tmp_path, monkeypatch, capsy
     text = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     write_jsonl(tmp_path / "posts.jsonl", people(60))
-    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], {})
-    assert "ngram-svm" in capsys.readouterr().out
+    exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
+    assert {"ngram-svm", "mine"} <= set(capsys.readouterr().out.replace(",", "").split())
     for name in re.findall(r"`((?:corpus|author_profiling)\.\w+\.[\w.]+)`", text):
         assert callable(pkgutil.resolve_name(name))
