@@ -39,12 +39,13 @@ def main(with_presidio: bool, earlier: str | None) -> None:
         systems["Presidio"] = lambda texts, members: presidio.spans(texts)
 
     strata = labelled_strata()
-    plain = strata["random"]
-    _report("Random posts, no list of members", plain, [], systems)
+    plain = strata["second"]
+    _report("Second random sample, no list of members", plain, [], systems)
     # No real list is to be had. This one is kind: each is spelled as some post spells it.
     members = [p.text[d.start : d.end] for p in plain for d in p.details if d.kind == "nickname"]
     listed = {name: system for name, system in systems.items() if name != "Presidio"}
-    _report("Random posts, their nicknames as the list of members", plain, members, listed)
+    _report("The same, with its nicknames as the list of members", plain, members, listed)
+    _report("First random sample, on which rules were mended", strata["first"], [], systems)
     _report("Posts with an at sign or a long number", strata["numbered"], [], systems)
     planter = Planter()
     hosts = [p.text for p in plain if not p.details and len(p.text) <= _LONGEST_HOST]
