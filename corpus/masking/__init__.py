@@ -13,7 +13,7 @@ from .births import birth_rules
 from .cued_names import CUED_NAME
 from .echoes import with_echoes
 from .links import LINK_RULES
-from .names import FIRST_NAME
+from .names import first_name_rule
 from .nicknames import Nicknames
 from .phones import PHONE_RULES
 from .replacing import replace
@@ -69,7 +69,7 @@ class Masker:
                 *(self._nicknames.rules() if self._nicknames else []),
                 *ADDRESSING_RULES,
                 CUED_NAME,
-                FIRST_NAME,
+                first_name_rule(),
             ]
         )
 

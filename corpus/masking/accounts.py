@@ -35,7 +35,8 @@ _ANNOUNCED = {
     FISCAL_CODE: Pattern(rf"(?:p?iva|ssn){_NUMBERED}"),
     USER: Pattern(rf"(?:codice amico(?: \w+){{0,2}}?|friend code|id(?= ?:)){_NUMBERED}"),
 }
-_COUNTRIES = "DE ES BE AT PT IE LU MT LT RO PL"
+_COUNTRIES_OR_WORDS = ("de", "es", "be", "at", "pt", "ie", "lu", "mt", "lt", "ro", "pl")
+_COUNTRIES = " ".join(("it sm ch fr gb nl", *_COUNTRIES_OR_WORDS))
 
 
 def _find_iban(text: str, start: int, end: int) -> Iterator[Span]:
@@ -86,8 +87,8 @@ def _find_announced(text: str, start: int, end: int) -> Iterator[Span]:
 ACCOUNT_RULES = (
     Rule(
         _find_iban,
-        words="it sm ch fr gb nl",  # "at" and "de" are words, unless capitals or digits say not
-        is_cue=frozenset(_COUNTRIES.split()).__contains__,
+        words=_COUNTRIES,
+        is_cue=lambda word: word.isupper() or word.lower() not in _COUNTRIES_OR_WORDS,
         shape=r"(?i)(?:(?<![^\W_])|(?<=iban))[a-z]{2}-?\d\d",
     ),
     Rule(_find_card, shape=r"(?<![\d])(?<!\d[.,])(?:[3-6]\d{3}|2[2-7]\d\d)"),

@@ -69,11 +69,6 @@ def _value(number: str | None) -> int | None:
     return int(number) if number.isdecimal() else NUMERALS.get(number)
 
 
-def _is_numeral(word: str) -> bool:
-    lower = word.lower()
-    return lower in NUMERALS or (lower.endswith(("enne", "anni")) and lower[:-4] in NUMERALS)
-
-
 def _find(text: str, start: int, end: int) -> Iterator[Span]:
     if statement := _statement_at(text, start):
         yield Span(statement.start, statement.end, REMOVED)
@@ -81,7 +76,7 @@ def _find(text: str, start: int, end: int) -> Iterator[Span]:
 
 STATED_AGE = Rule(
     _find,
-    is_cue=_is_numeral,
+    words=" ".join(numeral + unit for numeral in NUMERALS for unit in ("", "anni", "enne")),
     shape=r"(?<!\d)(?<!\d[.,:/-])(?:[1-9]\d|[6-9])(?![\d%€]|[.,:/-]\d|[ck]m|mm)|(?<=\[)AGE\]",
 )
 

@@ -32,11 +32,8 @@ _STANDS_ALONE = Pattern(
 )
 
 
-def _is_everyday_name(word: str) -> bool:
-    lower = word.lower()
-    if lower not in everyday_names():
-        return False
-    doubt = doubt_about(lower)
+def _is_written_as_name(word: str) -> bool:
+    doubt = doubt_about(word.lower())
     if word.istitle():
         return doubt is not Doubt.NEEDS_CUE
     return doubt is Doubt.NONE and len(word) > 3
@@ -72,4 +69,5 @@ def _is_well_known(surname: str) -> bool:
     )
 
 
-FIRST_NAME = Rule(_find, is_cue=_is_everyday_name)
+def first_name_rule() -> Rule:
+    return Rule(_find, words=" ".join(everyday_names()), is_cue=_is_written_as_name)

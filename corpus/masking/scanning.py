@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import filterfalse
 
 from .rules import Rule, Span
@@ -18,6 +18,8 @@ _LAST_TOKENS = 3
 
 # A rule's number, and where its cue starts and ends in the token.
 _Cue = tuple[int, int, int]
+# A rule's number, and its test of a word if it has one.
+_Test = tuple[int, Callable[[str], object] | None]
 
 
 class _Cues(dict[str, Sequence[_Cue]]):
@@ -28,11 +30,13 @@ class _Cues(dict[str, Sequence[_Cue]]):
 
     def __init__(self, rules: dict[int, Rule]) -> None:
         self.plain: set[str] = set()
-        self._by_word = defaultdict(list)
+        self._tests: list[_Test] = [
+            (n, rule.is_cue) for n, rule in rules.items() if rule.is_cue and not rule.words
+        ]
+        self._by_word: dict[str, list[_Test]] = defaultdict(self._tests.copy)
         for number, rule in rules.items():
             for word in rule.words.split():
-                self._by_word[word].append(number)
-        self._tests = [(n, rule.is_cue) for n, rule in rules.items() if rule.is_cue]
+                self._by_word[word].append((number, rule.is_cue))
         self._shapes = [(n, re.compile(rule.shape)) for n, rule in rules.items() if rule.shape]
 
     def __missing__(self, token: str) -> Sequence[_Cue]:
@@ -54,10 +58,8 @@ class _Cues(dict[str, Sequence[_Cue]]):
 
     def _in_word(self, word: str, start: int) -> list[_Cue]:
         cues = []
-        for number in self._by_word.get(word.lower(), ()):
-            cues.append((number, start, start + len(word)))
-        for number, is_cue in self._tests:
-            if is_cue(word):
+        for number, is_cue in self._by_word.get(word.lower(), self._tests):
+            if not is_cue or is_cue(word):
                 cues.append((number, start, start + len(word)))
         return cues
 

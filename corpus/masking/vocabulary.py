@@ -4,6 +4,7 @@ import math
 import re
 import string
 from functools import cache, lru_cache
+from itertools import chain
 
 LANGUAGES = ("it", "en", "es")
 # On the Zipf scale, where 3 is once in a million words and 6 once in a thousand.
@@ -75,7 +76,8 @@ def _frequencies(language: str) -> dict[str, float]:
 
 
 @cache
-def _all_words(language: str) -> frozenset[str]:
-    from wordfreq import iter_wordlist
+def _all_words(language: str) -> dict[str, None]:
+    """A dict of strings, read past wordfreq's cache, is one that the garbage collector skips."""
+    from wordfreq import available_languages, read_cBpack
 
-    return frozenset(iter_wordlist(language, "large"))
+    return dict.fromkeys(chain.from_iterable(read_cBpack(available_languages("large")[language])))
