@@ -25,6 +25,7 @@ from .experiment import Experiment
 ONE_AT_A_TIME = frozenset({"finetune"})
 
 _WORDS_WORTH_PROCESSES = 1_000_000  # in the training sides of all folds
+_WORDS_AT_ONCE = 12_000_000  # in those being fitted: about 1.5 GB, however many cores there are
 
 
 class _Fold(NamedTuple):
@@ -90,16 +91,25 @@ def _folds(experiment: Experiment) -> list[_Fold]:
 def _run_ours(name: str, model: Model, batch: Batch, folds: Sequence[_Fold]) -> list[Reply]:
     ask = partial(_ask_ours, model, model.prepare(batch))
     threads = name not in ONE_AT_A_TIME and len(folds) > 1
+    at_once = max(2, _WORDS_AT_ONCE // max(*_training_words(batch, folds), 1))
     with threadpool_limits(1 if threads else None, user_api="blas"):
-        return list(spread(ask, folds, f"Folds of {name}", processes=False, threads=threads))
+        return list(
+            spread(
+                ask, folds, f"Folds of {name}", processes=False, threads=threads, at_once=at_once
+            )
+        )
 
 
 def _run_theirs(estimator: Model, batch: Batch, folds: Sequence[_Fold]) -> list[Reply]:
     """Not in threads: most vectorizers hold the GIL, and LIBLINEAR has one random generator."""
-    words = np.array([document.words for document in batch])
-    large = sum(words[fold.train].sum() for fold in folds) > _WORDS_WORTH_PROCESSES
+    large = sum(_training_words(batch, folds)) > _WORDS_WORTH_PROCESSES
     ask = partial(_ask_theirs, estimator, [document.text for document in batch])
     return list(spread(ask, folds, "Folds", processes=large))
+
+
+def _training_words(batch: Batch, folds: Sequence[_Fold]) -> list[int]:
+    words = np.array([document.words for document in batch])
+    return [int(words[fold.train].sum()) for fold in folds]
 
 
 def _ask_ours(model: Model, batch: Batch, fold: _Fold) -> Reply:
