@@ -21,10 +21,10 @@ _PERSONAL = re.compile(
 _OF_SOMETHING_ELSE = re.compile(
     r"thread|topic|discuss|forum|parent|link|conversation|repl|file|categor|label|annotat"
 )
-_ID = re.compile(r"id\b|\bid|\bcod|matricola")
+_ID = re.compile(r"id\b|\bid|\bcod|matricola|^key$")
 _MEASURE = re.compile(r"[-+]?\d+[-+.,:/][-+.,:/\d TZ]*")  # a date, a time or a fraction
 _PYTHON_VALUE = re.compile(r"""\[(['"]).*['"]\]|b(['"]).*\2""", re.DOTALL)
-_MUCH_MARKUP = 0.1
+_SOME_MARKUP, _MUCH_MARKUP = 0.02, 0.1
 
 
 @dataclass
@@ -80,6 +80,8 @@ def _author_likeness(header: str, values: _Values, knows_people: bool) -> int:
         return by_name + 2 * (distinct > 2 or (is_id and distinct > 1)) + is_id
     names = [value for value in values.firsts if any(map(str.isalpha, value))]
     numbered = sum(any(map(str.isdigit, value)) for value in names)
+    if values.repeats >= distinct:  # Counts are small numbers, and ids often long ones.
+        numbered += sum(value.isdigit() and len(value) > 4 for value in values.firsts)
     return by_name + (not is_other and (is_id or len(names) >= 10 or numbered >= 3))
 
 
@@ -130,7 +132,7 @@ def check_markup(name: str, texts: Sequence[str]) -> str | None:
             f"{name}: {found.total() / len(texts):.0%} of the posts sampled hold markup. Pass "
             f"--markup {markup} to keep their authors' own words, or --markup none to keep all."
         )
-    return markup
+    return markup if found.total() >= _SOME_MARKUP * len(texts) else None
 
 
 def _quoted(header: str) -> str:

@@ -7,12 +7,13 @@ from urllib.parse import urlsplit
 
 from ..selection import POST_SEPARATOR
 from .base import InputTable, Row, Rows
+from .keyed import whole_table_in
 from .values import REMOVED_TEXTS
 
 _GUEST = "[deleted]"
 
 
-def recognise(table: InputTable, first: Row) -> InputTable:
+def recognise(table: InputTable, first: Row, *, is_only: bool) -> InputTable:
     """`table` as its writer meant it, if the `first` row shows who that was."""
     if {"author", "created_utc", "subreddit"} <= first.keys() and {"body", "selftext"} & set(first):
         return replace(_through(_reddit, table), columns={"text": "body"}, markup="markdown")
@@ -21,6 +22,8 @@ def recognise(table: InputTable, first: Row) -> InputTable:
         return replace(_through(_forum_dl, table), columns=columns, markup="html")
     if {"author", "text", "age_class", "post_lengths"} <= first.keys():
         return replace(_through(_exported, table), markup="none", has_labels=True)
+    if is_only and (convert := whole_table_in(first)):
+        return _through(convert, table)
     return table
 
 

@@ -76,7 +76,10 @@ def _likely_texts(columns: Columns) -> list[str]:
     }
     least = max([1, *(_RIVAL_SHARE * count for count in letters.values())])
     depths = {header: header.count(".") for header in letters if letters[header] >= least}
-    return [header for header in depths if depths[header] == min(depths.values())]
+    best = [header for header in depths if depths[header] == min(depths.values())]
+    # However little `test.text` holds, it is no less the posts than `train.text`.
+    kinds = {(header.count("."), header.rpartition(".")[2]) for header in best}
+    return [h for h in letters if letters[h] and (h.count("."), h.rpartition(".")[2]) in kinds]
 
 
 def _strings(values: Sequence[object]) -> Iterable[str]:

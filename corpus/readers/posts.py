@@ -45,8 +45,9 @@ class PostTable:
         self._texts = columns[self._text]
         # A row that lists several posts is one author's.
         self._lists = any(isinstance(text, list) for text in self._texts)
-        if self._lists and "id" in self.layout.headers and not options.no_authors:
-            self.layout.fields.setdefault("author", "id")
+        ids = [header for header in ("id", "key") if header in self.layout.headers]
+        if self._lists and ids and not options.no_authors:
+            self.layout.fields.setdefault("author", ids[0])
         self._dates = DateOrder(self._rows, options.dates)
         self._parser = RecordParser(self.layout, columns, self._dates)
 
@@ -138,8 +139,8 @@ class PostTable:
 def _open(table: InputTable) -> tuple[InputTable, list[tuple[str, Row]], Rows]:
     """The table as its writer meant it, its first rows, and the rest."""
     rows = table.rows()
-    first = list(islice(rows, 1))
-    if first and (meant := recognise(table, first[0][1])) is not table:
+    first = list(islice(rows, 2))
+    if first and (meant := recognise(table, first[0][1], is_only=not first[1:])) is not table:
         table, first, rows = meant, [], meant.rows()
     return table, first + list(islice(rows, FIRST_ROWS)), rows
 

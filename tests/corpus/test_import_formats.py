@@ -261,3 +261,25 @@ def test_a_table_about_text_files_may_say_who_wrote_each(db, tmp_path):
         import_files(db, [folder])
     import_files(db, [folder], authors=folder / "about.csv")
     assert column(db, posts.c.author_id, posts.c.age_min) == [(1, 30), (1, 31), (2, 50)]
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        {"author": {"0": "a", "1": "b"}, "text": {"0": "uno", "1": "due"}},
+        {"author": ["a", "b"], "text": ["uno", "due"]},
+        {"columns": ["author", "text"], "index": [0, 1], "data": [["a", "uno"], ["b", "due"]]},
+        {"0": {"author": "a", "text": "uno"}, "1": {"author": "b", "text": "due"}},
+        {"a": ["uno"], "b": ["due"], "c": [], "d": []},
+    ],
+    ids=["columns", "lists", "split", "index", "by author"],
+)
+def test_one_object_that_holds_the_whole_table(tmp_path, whole):
+    path = write_jsonl(tmp_path / "a.json", [whole])
+    assert read(path, "author", "text") == [("a", "uno"), ("b", "due")]
+
+
+def test_two_lists_of_posts_are_not_chosen_between(tmp_path):
+    whole = {"train": [{"text": "parola " * 99}], "test": [{"text": "uno"}]}
+    with pytest.raises(CorpusError, match=r"both 'train\.text' and 'test\.text'"):
+        read(write_jsonl(tmp_path / "a.json", [whole]))
