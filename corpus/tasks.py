@@ -37,6 +37,7 @@ class Task:
     unit: str = "author"  # or "post"; `corpus.documents.task_of` says which the data has
     read: Callable[[Facts], str | None] | None = None
     column: str | None = None  # the table and column that `read` depends on
+    by_age_class: bool = False  # its classes are those of --age-classes
     all_text: bool = False  # by default a document has all of an author's text, in any language
     across_topics: bool = True  # it can be tested on topics unseen in training
     scored_class: str | None = None  # the class whose probability ranks posts and authors
@@ -51,6 +52,7 @@ AGE = Task(
     Kind.ORDERED,
     read=lambda facts: facts.age_class,
     column="posts.age_min",
+    by_age_class=True,
     way_to_label="Import a file with an age column, or choose other --age-classes.",
 )
 IRONY = Task(

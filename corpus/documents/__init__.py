@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from ..database import Database
 from ..selection import Document, Selection
+from .candidates import take_candidates
 from .defaults import task_of
 from .document_set import DocumentSet
 from .groups import main_group
@@ -36,4 +37,4 @@ def whole_corpus(db: Database, selection: Selection) -> Iterator[Document]:
 
 def count_authors(connection: Connection, selection: Selection) -> int:
     """How many authors give a document, before duplicates are removed. No text is read."""
-    return sum(not c.extra for c in Scope(connection, selection, Mode.SPLIT).take_candidates())
+    return sum(not c.extra for c in take_candidates(Scope(connection, selection, Mode.SPLIT)))

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import groupby
 from typing import NamedTuple, Self
 
 from sqlalchemy import Connection, select
@@ -13,12 +14,13 @@ from ..database.schema import predictions
 from ..errors import CorpusError
 from ..masking import Masker
 from ..selection import ALL_LANGUAGES, Document, Selection
-from ..tasks import AGE, IRONY
+from ..tasks import IRONY
 from ..text.language import UNDETERMINED, main_language
+from .candidates import Candidates, take_candidates
 from .drawing import draw
 from .duplicates import Numbers
 from .groups import age_range
-from .scope import Candidates, Mode, Scope
+from .scope import Mode, Scope
 from .spool import MaskedPost, PostSpool
 
 logger = logging.getLogger(__name__)
@@ -50,7 +52,7 @@ class DocumentSet:
         keep_all = selection.keep_duplicates and mode in (Mode.UNSPLIT, Mode.WHOLE)
         with db.read() as connection:
             self.scope = Scope(connection, selection, mode, test_sources)
-            candidates = self.scope.take_candidates()
+            candidates = take_candidates(self.scope)
             self._spool = PostSpool(masker, find_duplicates=not keep_all)
             drawn = draw(connection, candidates, self.scope, self._spool)
         self._drawn = list(self._arrange(zip(candidates, drawn, strict=True)))
@@ -103,18 +105,17 @@ class DocumentSet:
                     yield self._document(drawn, list(posts), scores.get(None), merged=True)
 
     def _arrange(self, drawn: Iterable[tuple[Candidates, list[Numbers]]]) -> Iterator[_Drawn]:
-        has_main_document = False
-        for origin, documents in drawn:
-            if not origin.extra and not (has_main_document := bool(documents)):
+        """An author's first document is their main one. Without it they give none."""
+        for _, group in groupby(drawn, lambda pair: pair[0].author.id):
+            own = list(group)
+            main, main_documents = own[0]
+            if not main_documents:
                 self.scope.left_out["duplicate_text"] += 1
-            if not has_main_document:
-                continue
-            if self.scope.per_post:
-                yield from (_Drawn(origin, post, False) for post in documents[0].reshape(-1, 1))
+            elif self.scope.per_post:
+                yield from (_Drawn(main, post, False) for post in main_documents[0].reshape(-1, 1))
             else:
-                yield from (
-                    _Drawn(origin, d, origin.extra or n > 0) for n, d in enumerate(documents)
-                )
+                each = ((origin, numbers) for origin, documents in own for numbers in documents)
+                yield from (_Drawn(*document, extra=n > 0) for n, document in enumerate(each))
 
     def _document(
         self,
@@ -129,7 +130,7 @@ class DocumentSet:
         age = age_range(*ages[len(ages) // 2]) if ages else None
         post_id, words = None if merged else first.id, [post.words for post in posts]
         label, topic = drawn.origin.label, drawn.origin.topic
-        if scope.per_post or scope.mode is Mode.WHOLE:
+        if not scope.per_author:
             label, topic = scope.label(author, age, first.topic, post_id), first.topic
         languages = [post.lang or author.lang or UNDETERMINED for post in posts]
         return Document(
@@ -158,7 +159,7 @@ class DocumentSet:
         reasons = {
             "other_language": f"write in another language than {scope.lang} (--lang)",
             "no_label": f"have no {task and task.name} label"
-            + (" in a class (--age-classes)" if task is AGE else ""),
+            + (" in a class (--age-classes)" if task and task.by_age_class else ""),
             "too_few_words": f"have under {scope.min_words} words (--min-words)",
             "duplicate_text": "have too little left without duplicates (--keep-duplicates)",
         }

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from ..output.progress import track
+from .candidates import Candidates
 from .duplicates import Flags, Numbers
-from .scope import Candidates, Mode, Scope
+from .scope import Mode, Scope
 from .spool import PostSpool
 
 
@@ -16,7 +17,8 @@ def draw(
     connection: Connection, candidates: Sequence[Candidates], scope: Scope, spool: PostSpool
 ) -> list[list[Numbers]]:
     """Fill `spool`. For each of `candidates`, give the numbers of each document's posts in it."""
-    drawn = np.zeros(len(candidates), np.int64)
+    drawn = np.zeros(len(candidates), np.int64)  # how many posts of each
+    # In words. A document ends with the post that passes its limit.
     goal = np.array([c.documents * c.document_words or np.inf for c in candidates]) + 1
     author_ids = np.array([c.author.id for c in candidates], np.int32)
     tested = np.array([c.tested for c in candidates], bool)
@@ -31,14 +33,18 @@ def draw(
         held = np.bincount(origins, np.array(spool.words) * usable, len(candidates))
         # Whoever lost a post to duplicates may lose the next, so each round draws more to spare.
         drawn, missing, spare = drawn + counts, np.maximum(goal - held, 0), spare * 4
-    numbers = np.flatnonzero(usable)
-    ends = np.cumsum(np.bincount(origins[numbers], minlength=len(candidates)))
-    by_origin = np.split(numbers[np.argsort(origins[numbers], kind="stable")], ends)[:-1]
-    words = np.array(spool.words)
+    numbers, words = np.flatnonzero(usable), np.array(spool.words)
+    by_origin = _grouped(numbers, origins[numbers], len(candidates))
     return [
         list(_cut(own, words[own], c, scope.min_words))
         for c, own in zip(candidates, by_origin, strict=True)
     ]
+
+
+def _grouped(numbers: Numbers, groups: NDArray[np.int32], count: int) -> list[Numbers]:
+    """The numbers in each of `count` groups, in their order."""
+    ends = np.cumsum(np.bincount(groups, minlength=count))
+    return np.split(numbers[np.argsort(groups, kind="stable")], ends)[:-1]
 
 
 def _posts_for(candidates: Candidates, drawn: int, words: float) -> int:
@@ -62,10 +68,9 @@ def _usable(spool: PostSpool, scope: Scope, authors: NDArray[np.int32], tested: 
     keep_repeats = scope.selection.keep_duplicates
     first = spool.signatures.chains() if keep_repeats else spool.signatures.groups(tested)
     by_first_author = authors == authors[first]
-    is_first = first == np.arange(len(first))
-    usable = by_first_author.copy() if keep_repeats else is_first
-    if not (scope.mode is Mode.WHOLE or scope.per_post):
-        usable &= ~_any_in_group(first, ~by_first_author)
+    usable = by_first_author if keep_repeats else first == np.arange(len(first))
+    if not (scope.mode is Mode.WHOLE or scope.per_post):  # There one copy stays.
+        usable = usable & ~_any_in_group(first, ~by_first_author)
     return np.asarray(tested | (usable & ~_any_in_group(first, tested)))
 
 

@@ -5,13 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from ..database.schema import authors, labels
 from ..database.sources import IMPORTED, UNNAMED
 from ..errors import CorpusError
 from ..tasks import Task, task_named
+
+_IS_IMPORTED = labels.c.given_by == IMPORTED
+_ALL_AGREE = func.min(labels.c.value) == func.max(labels.c.value)
 
 
 def label_names(connection: Connection, source_ids: Collection[int]) -> list[str]:
@@ -24,15 +28,9 @@ def is_per_post(connection: Connection, source_ids: Collection[int], name: str) 
 
     A sheet asks about a post, and so does a file that names no authors.
     """
-    given = (
-        select(labels.c.author_id)
-        .join(authors)
-        .where(labels.c.task == name, authors.c.source_id.in_(source_ids))
-    )
-    about_posts = given.where((labels.c.given_by != IMPORTED) | (authors.c.network == UNNAMED))
-    differing = given.group_by(labels.c.author_id).having(
-        func.min(labels.c.value) != func.max(labels.c.value)
-    )
+    given = _given(source_ids, name).with_only_columns(labels.c.author_id)
+    about_posts = given.where(~_IS_IMPORTED | (authors.c.network == UNNAMED))
+    differing = given.group_by(labels.c.author_id).having(~_ALL_AGREE)
     if connection.scalar(given.where(labels.c.post_id.is_(None)).limit(1)):
         return False
     return task_named(name).unit == "post" or any(
@@ -70,18 +68,13 @@ class StoredLabels:
         return self.of_author.get(author_id, {}) | own
 
     def _read(self, connection: Connection, source_ids: Collection[int], name: str) -> None:
-        given = select(labels).join(authors)
-        given = given.where(labels.c.task == name, authors.c.source_id.in_(source_ids))
+        given = _given(source_ids, name)
         if not is_per_post(connection, source_ids, name):
-            imported = given.where(labels.c.given_by == IMPORTED)
-            agreed = (
-                imported.with_only_columns(labels.c.author_id, func.min(labels.c.value))
-                .group_by(labels.c.author_id)
-                .having(func.min(labels.c.value) == func.max(labels.c.value))
-            )
+            values = given.with_only_columns(labels.c.author_id, func.min(labels.c.value))
+            agreed = values.where(_IS_IMPORTED).group_by(labels.c.author_id).having(_ALL_AGREE)
             for author_id, value in connection.execute(agreed):
                 self.of_author[author_id][name] = value
-            given = given.where(labels.c.given_by != IMPORTED)
+            given = given.where(~_IS_IMPORTED)
         rows = connection.execute(given.order_by(labels.c.post_id))
         for post_id, group in groupby(rows, attrgetter("post_id")):
             votes = list(group)
@@ -90,6 +83,11 @@ class StoredLabels:
                 # A post that a score chose even once is no part of a random sample.
                 if purpose := max(vote.purpose or "" for vote in votes):
                     self.purposes[name, post_id] = purpose
+
+
+def _given(source_ids: Collection[int], name: str) -> Select[*tuple[Any, ...]]:
+    in_sources = authors.c.source_id.in_(source_ids)
+    return select(labels).join(authors).where(labels.c.task == name, in_sources)
 
 
 def majority(votes: Iterable[str]) -> str | None:

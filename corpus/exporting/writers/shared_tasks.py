@@ -13,7 +13,7 @@ from ...readers.files import read_lines
 from ...readers.pan import TRUTH
 from ...readers.tagit import LOOKS_LIKE_MARKUP, tagit_rows
 from ...selection import Document
-from ...tasks import EXACT_AGE, IRONIC, NOT_IRONIC
+from ...tasks import IRONIC, NOT_IRONIC, Kind
 from .base import Content, Format, WrittenPost, age_group, create, stored_labels
 
 _PAN_UNKNOWN = "XX"
@@ -53,7 +53,7 @@ def _attributes(values: Mapping[str, str]) -> str:
 
 
 def _age(document: Document, content: Content) -> str:
-    exact = content.task and content.task.name == EXACT_AGE.name
+    exact = content.task and content.task.kind is Kind.NUMBER
     return str(document.age or "") if exact else age_group(document)
 
 
