@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any
 
 from .ages import AgeRange
 from .errors import CorpusError
@@ -31,12 +33,23 @@ class Selection:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if isinstance(self.sources, str):
-            raise CorpusError(f"sources takes several names: write sources=({self.sources!r},).")
+        require_several("sources", self.sources)
         for name in ("min_words", "max_words", "train_words", "seed"):
             value = getattr(self, name)
-            if value is not None and not (hasattr(value, "__index__") and 0 <= value <= MAX_SEED):
-                raise CorpusError(f"{name} is {value!r}. Give a whole number from 0 to {MAX_SEED}.")
+            if value is not None or name == "seed":
+                require_count(name, value)
+
+
+def require_count(name: str, value: Any) -> None:
+    """Check an option given from Python, as the commands' parser does."""
+    if not (hasattr(value, "__index__") and 0 <= value <= MAX_SEED):
+        raise CorpusError(f"{name} is {value!r}. Give a whole number from 0 to {MAX_SEED}.")
+
+
+def require_several(name: str, value: object) -> None:
+    """A lone string would be read letter by letter."""
+    if isinstance(value, str | PathLike):
+        raise CorpusError(f"{name} takes several values: write {name}=({value!r},).")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ..tasks import IRONY, label_name, task_named
 from . import options
 from .shell import echo_json
 
@@ -40,7 +41,7 @@ def label() -> None:
     help="Posts chosen by stored score, to train on.  [default: 100, if there are scores]",
 )
 @click.option(
-    "--task", metavar="NAME", default="irony", show_default=True, help="The label to give."
+    "--task", metavar="NAME", default=IRONY.name, show_default=True, help="The label to give."
 )
 @options.sources
 @click.option("--lang", metavar="CODE", help="A language, or `all`.  [default: the main one]")
@@ -85,8 +86,9 @@ def sample(
         echo_json({"out": str(out), **vars(rows)})
         return
     click.echo(f"Wrote {out}: {rows.measure:,} posts at random and {rows.train:,} chosen by score.")
-    answer = "1 (ironic) or 0" if task == "irony" else "each post's class"
-    click.echo(f"Write {answer} under `{task}`, then run: corpus label apply {out} --by NAME")
+    asked = task_named(label_name(task))
+    answer = f"1 ({asked.scored_class}) or 0" if asked.scored_class else "each post's class"
+    click.echo(f"Write {answer} under `{asked.name}`, then run: corpus label apply {out} --by NAME")
 
 
 @label.command()

@@ -54,6 +54,7 @@ def tag_topics(
     from ..compute.parallel import scheduler
     from ..database import Database
     from ..embeddings import DEFAULT_ENCODER
+    from ..output.files import SHEETS, check_target
     from ..output.staging import refuse_taken
     from ..output.tables import Table
     from ..selection import MIXED_TOPIC
@@ -71,6 +72,8 @@ def tag_topics(
         raise CorpusError("--overwrite needs --review or --write-taxonomy.")
     if review and not overwrite:
         refuse_taken(review, "Name another file, or pass --overwrite.")
+    if review:
+        check_target(review, SHEETS, overwrite=overwrite)
     with Database(location, create=False) as db, scheduler(address):
         if reviewed:
             applied = topics.apply_review(db, reviewed, taxonomy=taxonomy)

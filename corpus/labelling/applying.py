@@ -1,5 +1,6 @@
 """Storing the labels from filled sheets."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from sqlalchemy import Connection, insert, select, update
 from ..database import Database, batches
 from ..database.schema import POST_IS_SHOWN, authors, labels, posts
 from ..errors import CorpusError
+from ..selection import require_several
 from .agreement import Agreement, agreement
 from .reading import read_answers
 from .row_ids import SheetPost, fingerprint
@@ -29,13 +31,17 @@ class Applied:
     agreement: Agreement | None
 
 
-def apply_sheets(db: Database, paths: Sequence[Path], by: Sequence[str] = ()) -> Applied:
+def apply_sheets(db: Database, paths: Sequence[Path | str], by: Sequence[str] = ()) -> Applied:
     """Store every label, or none if a sheet has a fault. A person's new label replaces their old.
 
     A column `irony NAME` is that person's. A column `irony` belongs to the file's entry in `by`,
     or else to the file's name.
     """
-    answers = read_answers(db.key, paths, by)
+    require_several("paths", paths)
+    require_several("by", by)
+    if not paths:
+        raise CorpusError("Name at least one filled sheet.")
+    answers = read_answers(db.key, list(map(Path, paths)), by)
     task, *others = sorted({post.task for post, _ in answers})
     if others:
         raise CorpusError(f"These sheets are for {task} and {others[0]}. Apply one task at a time.")
@@ -44,12 +50,12 @@ def apply_sheets(db: Database, paths: Sequence[Path], by: Sequence[str] = ()) ->
         author_ids = _author_ids(connection, {post for post, _ in answers})
         votes = _votes(connection, task, [post.post_id for post in author_ids])
         held = connection.scalars(select(labels.c.value).where(labels.c.task == task).distinct())
-        spellings = {value.casefold(): value for value in held}
+        spellings = {_class_key(value): value for value in held}
         for (post, labeller), typed in answers.items():
             if post not in author_ids:
                 outcomes["skipped"] += 1
                 continue
-            answer = spellings.setdefault(typed.casefold(), typed)
+            answer = spellings.setdefault(_class_key(typed), typed)
             label = {"post_id": post.post_id, "task": task, "given_by": labeller}
             earlier = votes[post.post_id].get(labeller)
             votes[post.post_id][labeller] = answer
@@ -66,6 +72,11 @@ def apply_sheets(db: Database, paths: Sequence[Path], by: Sequence[str] = ()) ->
         values=dict(Counter(v for given in votes.values() for v in given.values()).most_common()),
         agreement=agreement(votes.values()),
     )
+
+
+def _class_key(answer: str) -> str:
+    """The same for a class however it was typed: `Più`, `PIÙ` and `più.`."""
+    return unicodedata.normalize("NFKC", answer).casefold().removesuffix(".")
 
 
 def _author_ids(connection: Connection, drawn: Collection[SheetPost]) -> dict[SheetPost, int]:

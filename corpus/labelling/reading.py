@@ -41,8 +41,8 @@ def _labellers(paths: Sequence[Path], names: Sequence[str]) -> list[str]:
         if len(set(stems)) < len(stems):
             raise CorpusError("Two files have one name. Say who filled in each, with --by NAME.")
         return stems
-    if len(names) not in (1, len(paths)):
-        raise CorpusError(f"Give --by once, or once for each of the {len(paths)} files.")
+    if len(names) not in (1, len(paths)) or not all(map(str.strip, names)):
+        raise CorpusError(f"Give --by a name once, or once for each of the {len(paths)} files.")
     return [name.strip().lower() for name in names] * (len(paths) // len(names))
 
 

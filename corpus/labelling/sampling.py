@@ -18,9 +18,10 @@ from ..errors import CorpusError
 from ..forgetting.releases import begin_release, record_release
 from ..ingest.author_language import POST_LANGUAGE
 from ..masking import Masker
+from ..output.files import SHEETS, check_target
 from ..output.spreadsheets import write_sheet
 from ..output.staging import staged
-from ..selection import ALL_LANGUAGES
+from ..selection import ALL_LANGUAGES, require_count, require_several
 from ..tasks import IRONY, label_name, task_named
 from ..text.language import UNDETERMINED, main_language
 from .row_ids import MEASURE, TRAIN, SheetPost, fingerprint, seal
@@ -44,7 +45,7 @@ class Sampled:
 
 def sample_sheet(
     db: Database,
-    path: Path,
+    path: Path | str,
     sources: Sequence[str] = (),
     *,
     task: str = IRONY.name,
@@ -59,9 +60,11 @@ def sample_sheet(
     `measure` are drawn at random. `train` are chosen by stored score: by default 100, or none if
     there are no scores.
     """
-    if min(measure, train or 0) < 0:
-        raise CorpusError("measure and train count posts, so neither can be under 0.")
-    task, random = label_name(task), Random(seed)
+    require_several("sources", sources)
+    for name, value in {"measure": measure, "train": train or 0, "seed": seed}.items():
+        require_count(name, value)
+    path, task, random = Path(path), label_name(task), Random(seed)
+    check_target(path, SHEETS, overwrite=overwrite)
     begin_release(db, path)
     masker = Masker(db)
     with staged(path, overwrite=overwrite) as draft:

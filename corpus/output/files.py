@@ -8,6 +8,7 @@ from ..errors import CorpusError
 from .staging import refuse_loss
 from .tables import Table, latex_file
 
+SHEETS = (".csv", ".xlsx")
 TYPESET = (".tex", ".md")
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import Row, select, update
 from ..database import Database
 from ..database.schema import forums, sources
 from ..errors import CorpusError
+from ..output.files import SHEETS, check_target
 from ..output.spreadsheets import write_sheet
 from ..output.staging import staged
 from ..readers.tables import read_table
@@ -27,6 +28,7 @@ def write_review(
     db: Database, tagged: Sequence[ForumTopic], path: Path, *, overwrite: bool = False
 ) -> None:
     """Write a CSV or .xlsx sheet of the forums, the least certain first."""
+    check_target(path, SHEETS, overwrite=overwrite)
     rows = [
         (
             *(forum.forum, forum.topic, forum.runner_up, forum.confidence, forum.decided_by),

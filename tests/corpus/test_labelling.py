@@ -10,6 +10,7 @@ from corpus.documents import load_documents
 from corpus.errors import CorpusError
 from corpus.labelling import Sampled, apply_sheets, sample_sheet
 from corpus.labelling.agreement import agreement
+from corpus.output.spreadsheets import write_sheet
 from corpus.selection import Selection
 from tests.invented import column, corpus, load, people, prose
 
@@ -151,3 +152,26 @@ def test_the_commands_with_a_workbook(db, rows, tmp_path):
     assert "--overwrite" in corpus("label", "sample", "--db", db, "--out", out).stderr
     printed = corpus("label", "apply", out, "--by", "ada", "--db", db).stdout
     assert "ada, bo: 4 added" in printed and "Cohen's kappa" in printed and "1 tied" in printed
+
+
+@pytest.mark.parametrize("name", ["sheet.xls", "sheet.ods", "sheet.tsv"])
+def test_a_sheet_is_never_csv_under_another_ending(db, rows, tmp_path, name):
+    with pytest.raises(CorpusError, match=r"ends in \.csv, \.xlsx"):
+        sample_sheet(db, tmp_path / name)
+
+
+def test_a_class_is_one_however_it_is_typed(db, rows, tmp_path):
+    typed = ["più", "piu\u0300", "PIÙ", "Più."]
+    filled = zip(drawn(db, tmp_path, measure=4, task="amount"), typed, strict=True)
+    write_sheet(tmp_path / "a.csv", ["id", "amount"], [(row["id"], a) for row, a in filled])
+    assert apply_sheets(db, [str(tmp_path / "a.csv")]).values == {"più": 4}
+
+
+def test_python_checks_a_sheets_options(db, rows, tmp_path):
+    filled = save(tmp_path / "anna.csv", rows, irony="1010")
+    for wrong in ({"measure": 2.5}, {"train": -1}, {"sources": "posts"}):
+        with pytest.raises(CorpusError, match=next(iter(wrong))):
+            sample_sheet(db, tmp_path / "new.csv", **wrong)
+    for paths, by in ((filled, ()), ([], ()), ([filled], "a"), ([filled], [" "])):
+        with pytest.raises(CorpusError):
+            apply_sheets(db, paths, by)
