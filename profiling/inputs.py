@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from corpus.errors import CorpusError
 from corpus.masking import Masker
@@ -14,12 +15,17 @@ from corpus.text import clean, count_words, language
 from .model_file import Card
 
 
-def from_file(path: Path, card: Card, columns: Mapping[str, str] = {}) -> list[Document]:
-    """The authors of any file that `corpus import` reads. A row without one stands alone."""
+def from_file(
+    path: Path, card: Card, columns: Mapping[str, str] = {}, **reading: Any
+) -> list[Document]:
+    """The authors of any file that `corpus import` reads. A row without one stands alone.
+
+    `reading` goes to `read_records`, such as `markup="html"`.
+    """
     from corpus.readers import read_records  # A sentence on standard input needs none of it.
 
     by_author = defaultdict(list)
-    records = read_records(path, columns, fields=("author", "text", "topic"))
+    records = read_records(path, columns, fields=("author", "text", "topic"), **reading)
     for number, record in enumerate(records, 1):
         by_author[record.author, 0 if record.author else number].append(record)
     masker = Masker(keep_stated_ages=card.keep_stated_ages)

@@ -109,6 +109,21 @@ columns = click.option(
     callback=lambda _, __, pairs: parse_pairs(pairs),
     help="Read a field from a column with another name.",
 )
+# These name parameters of `corpus.readers.read_records`.
+reading: Callable[[Any], Any] = together(
+    columns,
+    click.option(
+        "--markup",
+        type=click.Choice(["none", "html", "bbcode", "markdown"]),
+        help="Remove it, with quotes, code and signatures.",
+    ),
+    click.option(
+        "--quoting/--no-quoting",
+        "quoted",
+        default=None,
+        help="Whether quotation marks enclose cells, or are plain text.",
+    ),
+)
 splits_from = click.option(
     "--splits-from",
     metavar="MANIFEST",

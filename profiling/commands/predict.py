@@ -1,7 +1,8 @@
 import select
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +12,10 @@ from corpus.errors import CorpusError
 from corpus.tasks import task_named
 
 from . import options
+
+if TYPE_CHECKING:
+    from ..model_file import Card, TrainedModel
+    from ..prediction import Prediction
 
 _STDIN = Path("-")
 
@@ -22,7 +27,7 @@ _STDIN = Path("-")
 )
 @shared.database
 @shared.sources
-@shared.columns
+@shared.reading
 @click.option(
     "--unit",
     type=click.Choice(["author", "post"]),
@@ -48,7 +53,6 @@ def predict(
     file: Path | None,
     location: str | None,
     sources: tuple[str, ...],
-    columns: dict[str, str],
     unit: str | None,
     full: bool,
     out: Path | None,
@@ -56,6 +60,7 @@ def predict(
     pan: Path | None,
     address: str | None,
     as_json: bool,
+    **reading: Any,
 ) -> None:
     """Use a trained model on the database, on any importable FILE, or on standard input (-).
 
@@ -69,55 +74,43 @@ def predict(
     """
     if file and (sources or location):
         raise CorpusError("--db and --source are for the database. Give either those or FILE.")
-    if (pan or columns) and file in (None, _STDIN):
-        raise CorpusError("--pan and --column need a FILE, such as PAN's test folder.")
-    if out and out.suffix.lower() not in (".csv", ".xlsx"):
-        raise CorpusError(f"--out writes a table: end {out} with .csv or .xlsx, or use --json.")
+    if file in (None, _STDIN) and (pan or any(v not in (None, {}) for v in reading.values())):
+        raise CorpusError("--pan, --column, --markup and --quoting need a FILE.")
     if overwrite and not out:
         raise CorpusError("--overwrite replaces the table at --out. Name one, or leave it out.")
+    if out and file and out.resolve() == file.resolve():
+        raise CorpusError(f"{out} is the file to read. Choose another --out.")
 
     from corpus.compute.parallel import scheduler
-    from corpus.output.progress import track
+    from corpus.output.files import SHEETS, check_target
     from corpus.output.staging import staged
 
-    from .. import inputs, prediction
     from ..listing import Listing
     from ..model_file import load_model
 
+    if out:
+        check_target(out, SHEETS, overwrite=overwrite)
     model = load_model(path)
     card, ranks = model.card, task_named(model.card.task).scored_class
     if unit not in (None, card.unit) and not ranks:
         raise CorpusError(f"A model of {card.task} is about {card.unit}s. Leave out --unit.")
-    guessing = not (file or location or sources)
-    piped = _piped_input() if guessing else b""
-    by_post = (unit or (card.unit if file or piped or not ranks else "author")) == "post"
-    with scheduler(address), ExitStack() as stack:
-        draft = stack.enter_context(staged(out, overwrite=overwrite)) if out else None
-        if file or piped:
-            authors = (
-                inputs.from_file(file, card, columns)
-                if file and file != _STDIN
-                else inputs.from_text(piped or sys.stdin.buffer.read(), card)
-            )
-            tracked = track(authors, "Authors scored", len(authors)) if authors[1:] else authors
-            found = list(prediction.predict(model, tracked, score_posts=by_post))
+    undecided = not (file or location or sources)
+    given = sys.stdin.buffer.read() if file == _STDIN else file
+    if undecided and not (given := _piped_input() or None):
+        click.echo("Using the database. To wait for text on standard input, write -.", err=True)
+    if full and not (ranks and given is None):
+        raise CorpusError("--full is for irony scores in the database. Leave it out.")
+    by_post = (unit or ("author" if ranks and given is None else card.unit)) == "post"
+    with scheduler(address), staged(out, overwrite=overwrite) if out else nullcontext() as draft:
+        if given is not None:
+            found = _of_input(model, given, by_post, reading)
         else:
-            from corpus.database import Database
-            from corpus.forgetting.releases import begin_release, record_release
-
-            from ..stored_scores import predict_database
-
-            with Database(location, create=False) as db:
-                if out:
-                    begin_release(db, out)
-                card, found = predict_database(db, model, sources, keep_posts=by_post, full=full)
-                if guessing and _piped_input():
-                    raise CorpusError(
-                        "Text came on standard input while the database was being read. Write - "
-                        "after the model to wait for it, or --source NAME to use the database."
-                    )
-                if out:
-                    record_release(db, "table of predictions", out, (a.author for a in found))
+            card, found = _of_database(model, location, sources, by_post, full, out)
+            if undecided and _piped_input():
+                raise CorpusError(
+                    "Text came on standard input while the database was being read. Write - "
+                    "after the model to wait for it, or --source NAME to use the database."
+                )
         listing = Listing(card, [p for a in found for p in a.posts] if by_post else found)
         if draft:
             listing.save(draft)
@@ -134,6 +127,43 @@ def predict(
         click.echo(listing)
     for note in listing.notes():
         click.echo(f"Note: {note}")
+
+
+def _of_input(
+    model: "TrainedModel", given: Path | bytes, by_post: bool, reading: dict[str, Any]
+) -> list["Prediction"]:
+    from corpus.output.progress import track
+
+    from .. import inputs, prediction
+
+    if isinstance(given, bytes):
+        authors = inputs.from_text(given, model.card)
+    else:
+        authors = inputs.from_file(given, model.card, **reading)
+    tracked = track(authors, "Authors scored", len(authors)) if authors[1:] else authors
+    return list(prediction.predict(model, tracked, score_posts=by_post))
+
+
+def _of_database(
+    model: "TrainedModel",
+    location: str | None,
+    sources: tuple[str, ...],
+    by_post: bool,
+    full: bool,
+    out: Path | None,
+) -> tuple["Card", list["Prediction"]]:
+    from corpus.database import Database
+    from corpus.forgetting.releases import begin_release, record_release
+
+    from ..stored_scores import predict_database
+
+    with Database(location, create=False) as db:
+        if out:
+            begin_release(db, out)
+        card, found = predict_database(db, model, sources, keep_posts=by_post, full=full)
+        if out:
+            record_release(db, "table of predictions", out, (author.author for author in found))
+    return card, found
 
 
 def _piped_input() -> bytes:

@@ -80,6 +80,7 @@ def with_open_pipe(model, database):
 def test_an_idle_pipe_does_not_hang_a_prediction_for_the_database(model, forum):
     with with_open_pipe(model, forum) as process:
         assert len(json.loads(process.stdout.read())["predictions"]) == 73
+        assert b"Using the database" in process.stderr.read()
 
 
 def test_without_a_database_a_slow_pipe_is_waited_for(model, tmp_path):
@@ -171,10 +172,29 @@ def test_options_that_cannot_apply_are_refused(model, forum, file, tmp_path):
         (("--pan", tmp_path / "out"), "need a FILE"),
         (("-", "--unit", "post"), "about authors"),
         ((file, "--db", forum), "either those or FILE"),
-        ((file, "--out", tmp_path / "a.json"), ".csv or .xlsx"),
+        ((file, "--out", tmp_path / "a.json"), ".csv, .xlsx"),
         ((file, "--overwrite"), "--out"),
         (("--db", tmp_path / "typo.db"), "typo.db"),
     ]:
         assert cause in refusal("predict", model, *options)
     assert "no text" in refusal("predict", model, "-", stdin=" \n")
     assert not (tmp_path / "typo.db").exists()
+
+
+def test_a_files_markup_and_quoting_are_read_as_an_import_reads_them(model, tmp_path):
+    path = tmp_path / "posts.tsv"
+    path.write_text('author\ttext\nada\t"ciao [quote]parole di un altro[/quote] a tutti\n')
+    options = ("--markup", "bbcode", "--no-quoting")
+    assert profile_json("predict", model, path, *options)["predictions"][0]["words"] == 3
+    assert "need a FILE" in refusal("predict", model, "-", "--no-quoting", stdin="ciao")
+
+
+def test_the_predictions_never_replace_the_file_that_was_read(model, tmp_path):
+    path = tmp_path / "posts.csv"
+    path.write_text("text\nciao a tutti\n")
+    assert "file to read" in refusal("predict", model, path, "--out", path, "--overwrite")
+    assert path.read_text() == "text\nciao a tutti\n"
+
+
+def test_full_is_refused_where_nothing_is_imitated(model, forum):
+    assert "--full is for" in refusal("predict", model, "--db", forum, "--full")
