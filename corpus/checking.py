@@ -9,8 +9,9 @@ from .exporting.manifest import STATEMENT, Manifest, checksum
 from .exporting.writers import FORMATS
 
 
-def check_export(folder: Path) -> list[str]:
+def check_export(folder: Path | str) -> list[str]:
     """What is wrong with an export: changed files, and authors, text or topics on two sides."""
+    folder = Path(folder)
     manifest = Manifest.load(folder)
     if manifest.format not in FORMATS:
         raise CorpusError(f"The format {manifest.format!r} is unknown. Upgrade forumcorpus.")

@@ -85,10 +85,10 @@ EXACT_AGE = Task(
 # The first that a source has labels for is its default.
 TASKS = {task.name: task for task in (AGE, IRONY, GENDER, TOPIC, EXACT_AGE)}
 
-# A label becomes a column of its own name, beside these.
+# A label becomes a column or an XML attribute of its own name, beside these.
 _TAKEN = re.compile(
     "id|author|text|age_class|age_group|birth_date|date|forum|lang|source|year|cohort|words"
-    "|post_lengths|predicted_.*"
+    "|post_lengths|predicted_.*|xmlns"
 )
 
 
@@ -104,6 +104,6 @@ def label_name(name: str) -> str:
         raise CorpusError(
             f"{name!r} cannot name a label. Use one word, such as region or first_language."
         )
-    if task_named(name).read or _TAKEN.fullmatch(name):
+    if task_named(name).read or _TAKEN.fullmatch(name.replace("-", "_")):
         raise CorpusError(f"{name!r} has a meaning of its own here. Give the label another name.")
     return name

@@ -61,7 +61,7 @@ class Database:
         """Where the database is, without any password."""
         if self.is_sqlite:
             return str(self.url.database)
-        return self.url.set(query={}).render_as_string(hide_password=True)
+        return self.url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
 
     def __enter__(self) -> Self:
         return self

@@ -56,7 +56,7 @@ class Manifest:
     @classmethod
     def load(cls, path: Path) -> "Manifest":
         """Read a manifest, or the one in the folder `path`."""
-        path = path / MANIFEST if path.is_dir() else path
+        path = Path(path, MANIFEST) if Path(path).is_dir() else Path(path)
         try:
             with open_text(path) as file:
                 return cls._from_json(json.load(file))

@@ -30,12 +30,13 @@ logger = logging.getLogger(__name__)
 
 
 def export(
-    db: Database, out: Path, selection: Selection, shape: Shape, *, overwrite: bool = False
+    db: Database, out: Path | str, selection: Selection, shape: Shape, *, overwrite: bool = False
 ) -> Manifest:
     """Write a dataset to the folder `out`, whole and free of leaks or not at all.
 
     >>> export(db, Path("release"), Selection(), Shape(split="out-domain"))  # doctest: +SKIP
     """
+    out = Path(out)
     replaceable = earlier_files(out).__contains__
     refuse_loss(out, overwrite=overwrite, replaceable=replaceable)
     earlier = read_earlier(db, shape.splits_from, shape.split) if shape.splits_from else None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import CorpusError
-from ..selection import Selection
+from ..selection import Selection, require_several
 from ..tasks import Task
 from .writers import FORMATS
 
@@ -61,5 +61,5 @@ class Shape:
                 raise CorpusError(f"{value!r} is not one of the {name}s {', '.join(choices)}.")
         if self.fold is not None and not (isinstance(self.fold, int) and self.fold >= 1):
             raise CorpusError(f"fold is {self.fold!r}. Give a whole number from 1.")
-        if isinstance(self.train_topics, str) or isinstance(self.test_topics, str):
-            raise CorpusError('Give the topics as a tuple, such as test_topics=("cars",).')
+        require_several("train_topics", self.train_topics)
+        require_several("test_topics", self.test_topics)

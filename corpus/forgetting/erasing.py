@@ -47,7 +47,7 @@ def forget(db: Database, person: str, *, source: str | None = None) -> Erasure:
     Fails if the old bytes cannot be overwritten; running it again then finishes the work.
     """
     with db.write() as connection:
-        pseudonym = _identify(db, connection, person.strip(), source)
+        pseudonym = _identify(db, connection, str(person).strip(), source)
         repeated = bool(
             connection.scalar(select(exists().where(forgotten.c.pseudonym == pseudonym)))
         )
@@ -72,9 +72,16 @@ def forget(db: Database, person: str, *, source: str | None = None) -> Erasure:
 
 def _identify(db: Database, connection: Connection, person: str, source: str | None) -> str:
     if source:
+        if source not in (names := connection.scalars(select(sources.c.name)).all()):
+            raise CorpusError(f"No source is called {source!r}. Choose from {', '.join(names)}.")
         pseudonym = db.key.pseudonym(source, "", person)
     elif _PSEUDONYM.fullmatch(person.lower()):
         pseudonym = person.lower()
+    elif "?" not in person:
+        raise CorpusError(
+            f"{person!r} is not a profile link (https://NAME.forumfree.it/?act=Profile&MID=123) "
+            "or a pseudonym. If it is an author's id in an import, name that with --source."
+        )
     else:
         network, user_id = profile_identity(connection, person)
         if not connection.scalar(select(exists().where(sources.c.name == CRAWL))):

@@ -234,3 +234,12 @@ def test_the_reader_of_an_export_forgets_by_the_publishers_pseudonym(db, tmp_pat
 def test_an_unknown_person_is_never_reported_as_erased(db, person):
     result = corpus("forget", person, "--db", db)
     assert (result.exit_code, result.stdout) == (1, "")
+
+
+@pytest.mark.parametrize(
+    ("source", "way_out"), [(None, "with --source"), ("Survey", "Choose from survey")]
+)
+def test_an_imported_id_needs_its_source(db, tmp_path, source, way_out):
+    load(db, tmp_path, [{"author": "a1", "text": "ciao a tutti"}], source="survey")
+    with pytest.raises(CorpusError, match=way_out):
+        forget(db, "a1", source=source)

@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 from sqlalchemy import insert, select
 
+from corpus.checking import check_export
 from corpus.database.schema import missing_posts, posts
 from corpus.documents import DocumentSet, Mode, count_authors, load_documents, task_of, whole_corpus
 from corpus.errors import CorpusError
@@ -185,3 +186,22 @@ def test_agreement_on_several_classes():
     assert found.pairs[0].cohen_kappa == pytest.approx(cohen_kappa_score([*first], [*second]))
     # 7 of 10 agree; the 20 labels are 7, 7 and 6 of a kind.
     assert found.krippendorff_alpha == pytest.approx(1 - 0.3 / (1 - (42 + 42 + 30) / 380))
+
+
+@pytest.mark.parametrize("name", ["age-class", "post-lengths", "predicted-score", "xmlns"])
+def test_a_label_cannot_take_a_name_that_a_format_would_confuse(name):
+    with pytest.raises(CorpusError, match="another name"):
+        label_name(name)
+
+
+def test_a_seed_of_none_is_refused_since_it_would_not_repeat():
+    with pytest.raises(CorpusError, match="seed is None"):
+        Selection(seed=None)
+
+
+def test_pan_abbreviates_irony_alone_and_paths_may_be_strings(db, tmp_path):
+    load(db, tmp_path, [row | {"tone": "ironic"} for row in people(4)], labels={"tone": "tone"})
+    out = str(tmp_path / "out")
+    export(db, out, Selection(task="tone"), Shape(split="none", format="pan"))
+    assert (tmp_path / "out" / "all" / "truth.txt").read_text().count(":::ironic\n") == 4
+    assert check_export(out) == []

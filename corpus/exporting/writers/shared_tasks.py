@@ -64,7 +64,9 @@ def _pan_labels(own: Sequence[Document], content: Content) -> list[str]:
     if len({document.label for document in own}) > 1:
         raise CorpusError("PAN labels authors, and here posts are labelled. Use --format jsonl.")
     label = own[0].label or _PAN_UNKNOWN
-    return [_PAN_IRONY.get(label) or " ".join(label.replace(":::", " ").split())]
+    if content.task.scored_class:
+        return [_PAN_IRONY.get(label, label)]
+    return [" ".join(label.replace(":::", " ").split())]
 
 
 def _shared(values: Iterable[str | None]) -> str | None:
