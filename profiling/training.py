@@ -70,7 +70,7 @@ def train(
     begin_release(db, out)
     with staged(out, overwrite=overwrite) as draft:
         (experiment,), _ = plan(db, _within_budget(db, selection, design, model), design)
-        check_models([model], [experiment])
+        check_models([model], [experiment], encoder)
         batch = _training_side(experiment)
         experiment = _shortened(experiment, model)
         answers = run_folds(experiment, model, encoder)

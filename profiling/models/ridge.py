@@ -10,7 +10,7 @@ from scipy import sparse
 from ..features.batch import Array, Batch, Matrix
 from ..features.weighting import Weighting, fit_weighting, relevance, squared, sublinear, weigh
 from .recipes import Recipe
-from .solver import solve_ridge
+from .solver import product, solve_ridge
 
 TOLERANCE = 0.02
 
@@ -55,7 +55,7 @@ class _ScaledView:
 
     def kernel(self, duals: Array) -> Array:
         sums = self._sums(duals, self.variance * self.column_scale**2)
-        return np.asarray(self.row_scale[:, None] * (self.matrix @ sums))
+        return np.asarray(self.row_scale[:, None] * product(self.matrix, sums))
 
     def _sums(self, duals: Array, factors: Array) -> Array:
         sums = self.matrix.T @ (self.row_scale[:, None] * duals).astype(np.float32)
@@ -118,7 +118,9 @@ def extend_ridge(ridge: Ridge, recipe: Recipe, batch: Batch, goals: Goals) -> No
     views = list(zip(blocks, ridge["variances"], ridge["weights"], strict=True))
 
     def kernel(duals: Array) -> Array:
-        return np.asarray(sum(variance * (rows @ (rows.T @ duals)) for rows, variance, _ in views))
+        return np.asarray(
+            sum(variance * product(rows, rows.T @ duals) for rows, variance, _ in views)
+        )
 
     errors = goals.targets - _outputs(ridge, blocks)
     ((duals, shift, _),) = solve_ridge(kernel, errors, goals.costs, [recipe.penalty], TOLERANCE)

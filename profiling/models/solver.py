@@ -9,13 +9,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..features.batch import Array
+from ..features.batch import Array, Matrix
 
 # Multiplies columns of a number for each document by the documents' dot products.
 Kernel: TypeAlias = Callable[[Array], Array]
 
 _MOST_PASSES = 100
 _NEWTON_STEPS = 10
+_FEW_COLUMNS = 5
 
 
 class _Subspace:
@@ -39,6 +40,13 @@ class _Subspace:
         self.duals = np.hstack([self.duals, duals @ new])
         self.coordinates = np.hstack([self.coordinates, coordinates @ new])
         return int(new.shape[1])
+
+
+def product(rows: Matrix, weights: Array) -> Array:
+    """`rows @ weights`. For a few columns, SciPy is faster when it is given one at a time."""
+    if weights.shape[1] > _FEW_COLUMNS:
+        return np.asarray(rows @ weights)
+    return np.column_stack([rows @ column for column in weights.T])
 
 
 def solve_ridge(

@@ -13,10 +13,10 @@ from ..features.weighting import fit_weighting, weigh
 from .base import TextClassifier
 from .estimator import Marker, Texts
 from .markers import markers
-from .solver import solve_svm
+from .solver import product, solve_svm
 
 _VIEWS = (TokenNgrams("words", tokens, 1, 2), Ngrams("characters", str, 2, 5))
-_TOLERANCE = 0.004
+_TOLERANCE = 0.002
 _CLASSES_AT_ONCE = 8
 
 
@@ -73,7 +73,7 @@ def _one_against_rest(blocks: list[Matrix], codes: Array, cost: float) -> Array:
     """The dual weights of each class. As in LIBLINEAR, the intercept is a feature of ones."""
 
     def kernel(duals: Array) -> Array:
-        return np.asarray(sum(rows @ (rows.T @ duals) for rows in blocks) + duals.sum(axis=0))
+        return np.asarray(sum(product(rows, rows.T @ duals) for rows in blocks) + duals.sum(axis=0))
 
     counts = np.bincount(codes)
     signs = 2 * np.eye(len(counts))[codes] - 1
