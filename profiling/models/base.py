@@ -9,6 +9,7 @@ from corpus.errors import CorpusError
 from ..features.batch import Array, Batch
 from .calibration import Calibration, calibrate, calibrated, inner_folds
 from .estimator import Estimator, Labels, Texts
+from .logistic import log_softmax
 from .recipes import approach_for
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ class TextClassifier(Estimator):
         if self.calibration_ is None:
             raise CorpusError("This model gives no probabilities: fit it with calibrate=True.")
         logits = calibrated(self.calibration_, scores[:, :, None], Batch.of(X).lengths())
-        return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+        return np.asarray(np.exp(log_softmax(logits)))
 
     def __sklearn_tags__(self) -> "Tags":
         from sklearn.utils import ClassifierTags

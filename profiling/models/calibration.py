@@ -11,12 +11,11 @@ import numpy as np
 
 from ..features.batch import Array, Batch
 from ..features.lengths import author_shares, is_short, joined, opening_lengths, openings
+from .logistic import fit_combination
 
 # Rows of the training data, and the evidence of a model that has not seen their authors.
 HeldOut: TypeAlias = tuple[Array, Callable[[Batch], Array]]
 
-_LEAST_SLOPE = 0.01  # a model that did no better than chance still ranks its answers
-_MANY_CLASSES = 10
 _FEWEST_LONG = 30  # authors
 
 
@@ -103,40 +102,6 @@ def fit_calibration(scores: Array, codes: Array) -> tuple[float, Array]:
     """The slope and offsets for which `softmax(slope * scores + offsets)` fits the labels best."""
     (slope,), offsets = fit_combination(scores[:, :, None], codes, np.ones(len(codes)))
     return float(slope), offsets
-
-
-def fit_combination(
-    evidence: Array, codes: Array, shares: Array, shrinkage: float = 0
-) -> tuple[Array, Array]:
-    """Logistic regression with a slope for each kind of evidence, and an offset for each class.
-
-    So few parameters fit well on a small sample. Slopes are positive, so they never turn a
-    model's answers around, unless there are so many that they need `shrinkage` towards zero.
-    """
-    from scipy.optimize import minimize  # predicting should not wait for these
-    from scipy.special import log_softmax
-
-    _, classes, kinds = evidence.shape
-    spreads = (evidence - evidence.mean(axis=1, keepdims=True)).std(axis=(0, 1))
-    spreads[spreads < 1e-6] = 1
-    flat = (evidence / spreads).reshape(-1, kinds)
-    # As in Platt's method, softened targets keep a small separable sample from giving certainty.
-    # They add a document to each class, but fewer to many, or intervals of years would be too wide.
-    added = min(1, _MANY_CLASSES / classes) ** 2
-    soft = (np.eye(classes)[codes] * shares.sum() + added) * shares[:, None]
-    targets = soft / soft.sum() * shares.sum()
-
-    def loss(parameters: Array) -> tuple[float, Array]:
-        slopes, offsets = parameters[:kinds], parameters[kinds:]
-        log_p = log_softmax((flat @ slopes).reshape(-1, classes) + offsets, axis=1)
-        error = np.exp(log_p) * shares[:, None] - targets
-        gradient = np.r_[error.ravel() @ flat + 2 * shrinkage * slopes, error.sum(axis=0)]
-        return shrinkage * slopes @ slopes - (targets * log_p).sum(), gradient
-
-    bounds = [(None if shrinkage else _LEAST_SLOPE, None)] * kinds + [(None, None)] * classes
-    start = np.r_[np.zeros(kinds), np.log(targets.mean(axis=0))]
-    best = minimize(loss, start, jac=True, bounds=bounds, tol=1e-7).x
-    return best[:kinds] / spreads, best[kinds:]
 
 
 def _openings(length: int, batch: Batch, codes: Array) -> tuple[Batch, Array]:

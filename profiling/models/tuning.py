@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..features.batch import Array
-from .calibration import fit_combination
+from .logistic import fit_combination, log_softmax
 from .recipes import Recipe
 from .ridge import Fit, Goals, Training
 
@@ -61,5 +61,4 @@ def tune(
 def log_losses(scores: Array, codes: Array, shares: Array) -> Array:
     """Each document's, once the scores are calibrated."""
     (slope,), offsets = fit_combination(scores[:, :, None], codes, shares)
-    logits = slope * scores + offsets
-    return np.asarray(np.logaddexp.reduce(logits, axis=1) - logits[np.arange(len(codes)), codes])
+    return np.asarray(-log_softmax(slope * scores + offsets)[np.arange(len(codes)), codes])
