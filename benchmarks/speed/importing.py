@@ -1,7 +1,6 @@
 """`corpus import`: real posts beside langdetect, and invented ones beside the first release."""
 
 import json
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -12,7 +11,7 @@ from corpus.readers import read_records
 from corpus.text import clean, count_words
 
 from .. import synthetic
-from ..harness import DATA, Bench, Row, timed, timed_release
+from ..harness import DATA, Bench, Row, timed
 
 _ITALIAN = ("tag-it/test_task1.txt", "tag-it/test_task2a.txt", "tag-it/training_filtered.csv")
 
@@ -24,12 +23,11 @@ def run(bench: Bench) -> Iterator[Row]:
 
 def _at_scale(bench: Bench) -> Row:
     """DuckDB only loads the file: it counts no words and finds no languages."""
-    path, folder = synthetic.corpus_file(bench, bench.share), bench.folder / "import-at-scale"
-    folder.mkdir()
-    peer = timed("python", "-m", "benchmarks.baselines.loading", path, folder / "peer.duckdb")
-    theirs = timed_release(bench, "corpus", "import", path, "--db", folder / "release.db")
-    ours = timed("corpus", "import", path, "--db", folder / "ours.db")
-    shutil.rmtree(folder)
+    path, loaded = synthetic.corpus_file(bench, bench.share), bench.folder / "peer.duckdb"
+    peer = timed("python", "-m", "benchmarks.baselines.loading", path, loaded)
+    loaded.unlink()
+    theirs = synthetic.release_import_timing(bench, bench.share)
+    ours = synthetic.import_timing(bench, bench.share)
     details: dict[str, object] = {
         "share_of_the_papers_size": bench.share,
         "seconds": ours.seconds,

@@ -16,6 +16,7 @@ from .crawled import Row
 Funnel = Counter[tuple[str, AgeRange | None, str | None]]
 
 _POSTS_A_JOB = 1000
+_JOBS_WORTH_PROCESSES = 16  # Each takes half a second to start.
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +99,7 @@ def passing(
             waiting.append(list(_of_age(batch, rules, funnel)))
             yield [(post.text, post.markup) for post, _, _ in waiting[-1]]
 
-    for measures, quoted in stream(measure, texts()):
+    for measures, quoted in stream(measure, texts(), processes_from=_JOBS_WORTH_PROCESSES):
         rows = []
         for (post, author, age), (cleaned, words, text_hash, lang) in zip(
             waiting.popleft(), measures, strict=True

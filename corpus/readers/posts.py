@@ -92,7 +92,10 @@ class PostTable:
                 record.author_labels = {name: own.pop(name) for name in of_author if name in own}
                 record.labels = own
             text = row[text_key]
-            if isinstance(text, list):
+            if type(text) is str and len(text) > _LONGEST_NOTICE:  # as nearly always
+                record.text = text
+                yield record
+            elif isinstance(text, list):
                 yield from self._listed(record, text)
             else:
                 yield _with_text(record, text)
@@ -150,6 +153,6 @@ def _with_text(record: Record, text: object) -> Record:
         record.text = cell_text(text)
     except ValueError as error:
         raise CorpusError(f"{record.origin}: {error} (the text's column).") from None
-    if len(record.text) < _LONGEST_NOTICE and record.text.strip() in REMOVED_TEXTS:
+    if record.text.strip() in REMOVED_TEXTS:
         record.dropped = "removed"
     return record

@@ -21,8 +21,8 @@ from .values import (
     parse_moment,
 )
 
-# A field or label, the key of its cell, and how to read that.
-Steps = list[tuple[str, str, Callable[[object], object]]]
+# A field or label, the key of its cell, and what the column's cells mean.
+Steps = list[tuple[str, str, "_Cells"]]
 
 _PARSERS: Mapping[str, Callable[[str], object]] = {
     "author": parse_author,
@@ -37,6 +37,18 @@ _DATE_PARSERS: Mapping[str, Callable[[str, Callable[[], str | None]], date | Non
     "birth_date": parse_birth_date,
 }
 _REMEMBERED_CELLS = 1 << 14
+
+
+class _Cells(dict[object, object]):
+    """A column's cells, each parsed when first looked up."""
+
+    def __init__(self, parse: Callable[[object], object]) -> None:
+        self._parse = parse
+
+    def __missing__(self, value: object) -> object:
+        if len(self) == _REMEMBERED_CELLS:
+            self.clear()
+        return self.setdefault(value, self._parse(value))
 
 
 class RecordParser:
@@ -66,12 +78,12 @@ class RecordParser:
             )
         record = Record(origin)
         try:
-            for name, key, parse in fields:
-                setattr(record, name, parse(row[key]))
+            for name, key, parsed in fields:
+                setattr(record, name, parsed[row[key]])
             if labels:
                 given = {}
-                for name, key, parse in labels:
-                    if value := parse(row[key]):
+                for name, key, parsed in labels:
+                    if value := parsed[row[key]]:
                         given[name] = str(value)
                 record.labels = given
         except TypeError:  # A list cannot be looked up among the cells already read.
@@ -102,7 +114,7 @@ class RecordParser:
         )
         return key_of.get(layout.fields["text"]) if "text" in layout.fields else "", fields, labels
 
-    def _make_parser(self, name: str, header: str, is_label: bool) -> Callable[[object], object]:
+    def _make_parser(self, name: str, header: str, is_label: bool) -> _Cells:
         def parse(value: object) -> object:
             cell = cell_text(value)
             if is_label:
@@ -115,4 +127,4 @@ class RecordParser:
                 )
             return _PARSERS[name](cell)
 
-        return lru_cache(_REMEMBERED_CELLS, typed=True)(parse)
+        return _Cells(parse)

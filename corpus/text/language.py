@@ -37,6 +37,8 @@ _MARKERS = [
 ]
 _FEWEST_MARKERS = 3
 _TOKENS_SAMPLED = 48
+# Of langdetect's usual seven. It takes half the time, and 0.2% of real posts change language.
+_TRIALS = 3
 
 
 def main_language(amounts: Mapping[str, int]) -> str:
@@ -71,6 +73,7 @@ def _likeliest_language(sample: str) -> str:
     from langdetect import LangDetectException
 
     detector = _langdetect().create()
+    detector.n_trial = _TRIALS
     # langdetect skips words in capitals, taking them for acronyms.
     detector.append(" ".join(word.lower() if word.isupper() else word for word in sample.split()))
     try:

@@ -89,6 +89,7 @@ def test_seeded_langdetect_has_the_last_word_on_doubtful_text(monkeypatch):
     monkeypatch.setattr(langdetect.DetectorFactory, "seed", 0)
     mixed = [f"{prose(n, 10, 'pt')} {prose(n, 10, 'ca')}" for n in range(20)]
     monkeypatch.setattr(language, "_CLEAR", {})
+    monkeypatch.setattr(language, "_TRIALS", 7)
     found = list(map(language.detect_language, mixed))
     assert found == list(map(langdetect.detect, mixed))
     assert len(set(found)) > 1
@@ -113,7 +114,7 @@ def test_worker_processes_store_the_same_rows(any_db, tmp_path, monkeypatch):
     rows = [row | {"date": "2020-03-25 14:05", "zona": row["text"][:9]} for row in people(8)]
     rows[5]["text"] = " a\tb\r\n\\N "
     load(any_db, tmp_path, rows, "here", labels={"zona": "zona"})
-    monkeypatch.setattr("corpus.ingest.rules._POSTS_A_JOB", 5)
+    monkeypatch.setattr("corpus.ingest.rules._POSTS_A_JOB", 2)
     load(any_db, tmp_path, rows, "there", labels={"zona": "zona"})
     stored = column(any_db, *posts.c["text", "lang", "words", "text_hash", "posted_at"])
     assert stored[:48] == stored[48:]
