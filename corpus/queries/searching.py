@@ -94,7 +94,9 @@ def _in_text(index: Index, pattern: Pattern) -> Hits:
                 found = pattern.finditer(post.rstrip(" "), timeout=left())
                 spans += [(offset + m.start(), offset + m.end() - 1) for m in found if m[0]]
                 offset += len(post) + 1
-        places = first + widths[text].cumsum().searchsorted(np.reshape(spans, (-1, 2)), "right")
+        places = first + widths[text].cumsum().searchsorted(
+            np.reshape(sorted(spans), (-1, 2)), "right"
+        )
         starts.append(places[:, 0].astype(np.uint32))
         stops.append(places[:, 1].astype(np.uint32) + 1)
     return Hits(np.concatenate(starts), np.concatenate(stops) - np.concatenate(starts))

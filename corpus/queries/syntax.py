@@ -46,6 +46,8 @@ def parse(query: str, tokenizer: Tokenizer, *, in_text: bool = False) -> Query:
     query = unicodedata.normalize("NFC", query).replace("’", "'")
     if not query.strip():
         raise CorpusError("The query is empty. Give a word, such as cmq.")
+    if regex.search(r"\p{Surrogate}", query):
+        raise CorpusError("The query is not valid text. Set the terminal's encoding to UTF-8.")
     if len(query) > MOST_CHARACTERS:
         raise CorpusError(f"A query has at most {MOST_CHARACTERS:,} characters. Split it.")
     if in_text:
@@ -135,7 +137,7 @@ def _compile(expression: str) -> Pattern:
         raise CorpusError(f"{expression!r} has too many counted repeats. Use + or * for some.")
     try:
         return regex.compile(expression, regex.IGNORECASE)
-    except (regex.error, RecursionError, OverflowError) as error:
+    except (regex.error, ValueError, RecursionError, OverflowError) as error:
         raise CorpusError(
             f"{expression!r} is not a valid regular expression: {error}. To find one of the "
             r"signs \ [ ] ( ) { } + ^ $ itself, put a backslash before it."

@@ -154,6 +154,8 @@ def shapes(tmp_path_factory):
         (["freq", " "], "empty"),
         (["freq", "a+|"], "empty alternative"),
         (["freq", "(a"], "backslash"),
+        (["freq", "(?a)(?u)a"], "not a valid"),
+        (["freq", "perch\udce8"], "UTF-8"),
         (["freq", "((a{999}){999}){999}"], "too many counted repeats"),
         (["freq", "a", "--by", "colour"], "cohort, region"),
         (["freq", "a", "--by", "age,year,topic"], "one or two"),

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -12,6 +13,7 @@ from corpus.ingest import Rules
 from corpus.stats import Count, corpus_stats
 from corpus.stats.measures import association, concentration
 from corpus.stats.report import write_report
+from corpus.stats.summary import as_text
 from tests.invented import corpus, load, people, prose
 
 ROWS = [
@@ -175,3 +177,15 @@ def test_the_report_has_years_and_keywords_but_quotes_nobody(any_db, tmp_path):
     years = page.xpath("//section[h2='Posts by year']//*[self::th or self::td]/text()").getall()
     assert " ".join(years).split() == ["2010", "90", "2011", "90"]
     assert not any(" ".join(row["text"].split()[-3:]) in page.get() for row in rows)
+
+
+def test_each_forums_coverage_is_shown_with_the_reason_for_a_gap(db):
+    counts = {"route": "threads", "stated": 900, "listed": 500}
+    forums = [
+        counts | {"address": "https://a.example/", "met": 480, "stored": 310, "note": None},
+        counts | {"address": "https://b.example/", "met": 0, "stored": 0, "note": "it is closed"},
+    ]
+    crawl = {"finished": True, "pages": {"done": 3}, "forums_ended": {}, "forums": forums}
+    first, second = as_text(replace(corpus_stats(db), crawl=crawl)).splitlines()[-2:]
+    assert all(part in first for part in ("a.example", "480", "500", "900"))
+    assert all(part in second for part in ("b.example", "it is closed"))
