@@ -18,11 +18,11 @@ def load(database: str, export: str) -> None:
         connection.execute(LOAD, [export])
 
 
-def count(database: str, phrase: str) -> None:
+def count(database: str, phrase: str) -> dict[str, int]:
     pattern = r"(?i)\b" + r"\s+".join(map(re.escape, phrase.split())) + r"\b"
     with duckdb.connect(database, read_only=True) as connection:
-        print(json.dumps(dict(connection.execute(COUNT, [pattern]).fetchall())))
+        return dict(connection.execute(COUNT, [pattern]).fetchall())
 
 
 if __name__ == "__main__":
-    {"load": load, "count": count}[sys.argv[1]](*sys.argv[2:])
+    print(json.dumps(count(*sys.argv[1:])))

@@ -56,7 +56,7 @@ class KeywordSearch:
         passed = zip(
             buckets[order].tolist(), outcomes[order].tolist(), q[order].tolist(), strict=True
         )
-        return len(q), [Finding(bucket, *outcome, q) for bucket, outcome, q in passed]
+        return len(q), [Finding._make((bucket, *outcome, q)) for bucket, outcome, q in passed]
 
     def describe(self, findings: Sequence[Finding]) -> list[dict[str, Any]]:
         """The fields of a `Keyword` for each."""

@@ -150,4 +150,4 @@ def q_values(p: Floats, weights: Floats) -> Floats:
     order = p.argsort()[::-1]
     q = np.empty_like(p)
     q[order] = np.minimum.accumulate(p[order] * len(p) / (np.arange(len(p), 0, -1) - 0.5))
-    return np.minimum(q, 1)
+    return np.asarray(q.clip(max=1))

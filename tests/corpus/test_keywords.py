@@ -42,7 +42,7 @@ def test_what_is_planted_is_found_and_nothing_else(any_db, any_location, tmp_pat
         ("ossessione", lambda row: row["author"] in ("u3", "u6", "u9", "u12", "u20")),
     )
     load(any_db, tmp_path, rows)
-    found = json.loads(corpus("keywords", "--db", any_location, "--json").stdout)
+    found = json.loads(corpus("keywords", "--db", any_location, "--fdr", 0.001, "--json").stdout)
     by_word = {keyword["word"]: keyword for keyword in found["keywords"]}
     assert {word: (k["kind"], k["trend"], k["authors"]) for word, k in by_word.items()} == {
         "orbene": ("word", "rising", 36),
