@@ -10,7 +10,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import combinations
 from math import log
 from operator import eq
-from typing import Any
+from statistics import median_low
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, func, select
 
@@ -28,6 +29,19 @@ _TELLING = 0.9  # a label on which strangers agree more often than this tells no
 
 _Values = dict[str, Any]  # by author id
 _Agree = Callable[[Any, Any], bool]
+_Ages = tuple[int, int]
+
+
+class _Agreement(NamedTuple):
+    """How often a label is the same for the ids that two sources share."""
+
+    share: float
+    chance: float
+    ids: int
+
+    @property
+    def kappa(self) -> float:
+        return (self.share - self.chance) / (1 - self.chance)
 
 
 def refuse_same_authors(
@@ -46,13 +60,13 @@ def refuse_same_authors(
         if not shared:
             continue
         ours, theirs = (_labels(connection, number, task) for number in (source, other))
-        agreements = {}
-        for label, values in ours.items():
-            both = shared & values.keys() & theirs[label].keys()
-            pairs = [(values[user], theirs[label][user]) for user in both]
-            if pairs and (chance := _by_chance(pairs, _agree(label))) < _TELLING:
-                share = sum(_agree(label)(*pair) for pair in pairs) / len(pairs)
-                agreements[label] = share, chance, len(pairs)
+        agreements = {
+            label: agreement
+            for label in ours
+            if (agreement := _agreement(label, ours[label], theirs[label]))
+            # One person's posts differ in topic and label, so those cannot prove them two.
+            and (agreement.kappa >= _MIN_KAPPA or not _is_of_posts(label, task))
+        }
         if not agreements:
             logger.warning(
                 "%s and %s share %d author ids, and no label tells whether they are the same "
@@ -74,7 +88,7 @@ def refuse_same_authors(
 
 def _ids(source: int) -> Select[Any]:
     named = (authors.c.network != UNNAMED) & ~authors.c.withdrawn
-    return select(authors.c.user_id).where(authors.c.source_id == source, named)
+    return select(func.lower(authors.c.user_id)).where(authors.c.source_id == source, named)
 
 
 def _holds_export_of(connection: Connection, source: int, other: int) -> bool:
@@ -106,11 +120,31 @@ def _commonest(connection: Connection, ids: Select[Any], *columns: Any) -> _Valu
     return {user: tuple(value) for user, *value in connection.execute(counted)}
 
 
-def _agree(label: str) -> _Agree:
-    return _close_in_age if label == "age" else eq
+def _is_of_posts(label: str, task: Task | None) -> bool:
+    return bool(task and label == task.name and (task.unit == "post" or label == TOPIC.name))
 
 
-def _close_in_age(one: tuple[int, int], other: tuple[int, int]) -> bool:
+def _agreement(label: str, ours: _Values, theirs: _Values) -> _Agreement | None:
+    """None where the label tells nothing."""
+    if not (pairs := [(ours[user], theirs[user]) for user in ours.keys() & theirs.keys()]):
+        return None
+    agree: _Agree = eq
+    if label == "age":
+        pairs, agree = _as_of_one_year(pairs), _close_in_age
+    if (chance := _by_chance(pairs, agree)) >= _TELLING:
+        return None
+    return _Agreement(sum(agree(*pair) for pair in pairs) / len(pairs), chance, len(pairs))
+
+
+def _as_of_one_year(pairs: list[tuple[_Ages, _Ages]]) -> list[tuple[_Ages, _Ages]]:
+    """Exact ages, less the years that typically lie between the sources, as in a follow-up."""
+    if any(low != high for pair in pairs for low, high in pair):
+        return pairs
+    later = median_low(other - one for (one, _), (other, _) in pairs)
+    return [(one, (other - later, other - later)) for one, (other, _) in pairs]
+
+
+def _close_in_age(one: _Ages, other: _Ages) -> bool:
     """Two ranges must overlap. An exact age may have moved on between the sources."""
     gap = max(one[0], other[0]) - min(one[1], other[1])
     return gap <= (_YEARS_APART if one[0] == one[1] or other[0] == other[1] else 0)
@@ -126,9 +160,9 @@ def _by_chance(pairs: Sequence[tuple[Hashable, Hashable]], agree: _Agree) -> flo
     return agreeing / len(pairs) ** 2
 
 
-def _far_beyond_chance(agreements: Sequence[tuple[float, float, int]]) -> bool:
+def _far_beyond_chance(agreements: Sequence[_Agreement]) -> bool:
     """Whether every label agrees well (Cohen's kappa), and luck could not explain it."""
-    if any((share - chance) / (1 - chance) < _MIN_KAPPA for share, chance, _ in agreements):
+    if any(agreement.kappa < _MIN_KAPPA for agreement in agreements):
         return False
     # Chernoff's bound on the tail of each binomial.
     surprise = sum(

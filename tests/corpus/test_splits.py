@@ -148,6 +148,13 @@ def test_the_same_people_in_two_sources_are_refused(any_db, tmp_path, shared):
         check_sources(any_db, tmp_path, survey(1, range(60)), later)
 
 
+def test_so_are_they_ten_years_on_and_in_other_letters(any_db, tmp_path):
+    first = survey(1, [f"user{n}" for n in range(30)])
+    later = [row | {"author": row["author"].upper(), "age": row["age"] + 10} for row in first]
+    with pytest.raises(CorpusError, match="age agrees for 100%"):
+        check_sources(any_db, tmp_path, first, later)
+
+
 def test_so_is_a_source_beside_its_own_export(db, tmp_path):
     load(db, tmp_path, survey(1, range(3)), "first")
     exported = [{"author": name, "text": prose(name)} for name in column(db, authors.c.pseudonym)]
