@@ -9,7 +9,7 @@ def describe(card: Card) -> str:
     """What the model learned from, and its held-out scores."""
     data, scores = card.data, card.scores
     figures = ", ".join(
-        f"{name} {scores[name]:.3f} [{low:.3f}, {high:.3f}]"
+        f"{name} {scores[name]:z.3f} [{low:z.3f}, {high:z.3f}]"
         for name, (low, high) in scores["intervals"].items()
     )
     authors = f" by {data['authors']:,} authors" if data["authors"] != data["documents"] else ""

@@ -57,7 +57,7 @@ def latex_file(tables: Sequence[Table], comments: Sequence[str] = ()) -> str:
 def _shown(cell: Cell) -> str:
     if cell is None:
         return "-"
-    return f"{cell:.3f}" if isinstance(cell, float) else " ".join(str(cell).split())
+    return f"{cell:z.3f}" if isinstance(cell, float) else " ".join(str(cell).split())
 
 
 def _markdown(text: str) -> str:

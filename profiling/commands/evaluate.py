@@ -94,6 +94,8 @@ def evaluate(
     """
     if overwrite and not out:
         raise CorpusError("--overwrite needs --out.")
+    if details and paper:
+        raise CorpusError("--paper shows the paper's tables. For --details, use --json instead.")
 
     from corpus.compute.parallel import scheduler
 

@@ -44,7 +44,8 @@ class Dataset:
         )
         moved = {row: place for place, row in enumerate(sorted(kept))}
         left = {n: [moved[r] for r in rows if r in moved] for n, rows in (sides or {}).items()}
-        note = f"--balance kept {len(kept):,} of {len(self.documents):,} documents."
+        counted = {row for row, document in enumerate(self.documents) if not document.extra}
+        note = f"--balance kept {len(kept & counted):,} of {len(counted):,} documents."
         return replace(
             self,
             documents=[self.documents[row] for row in moved],

@@ -27,6 +27,8 @@ def by_name(models: Models) -> dict[str, Model]:
             raise CorpusError(f"A model of type {type(entry).__name__} has no name. {_HOW}")
         named |= {entry: entry} if isinstance(entry, str) else entry
     for name, model in named.items():
+        if not isinstance(name, str):
+            raise CorpusError(f"A model's name is text, and {name!r} is not. {_HOW}")
         has_methods = all(hasattr(model, method) for method in ("fit", "predict", "get_params"))
         if isinstance(model, type) or not (has_methods or isinstance(model, str)):
             raise CorpusError(
@@ -54,8 +56,13 @@ def ask_estimator(
     fitted = clone(estimator)
     fitted.fit(train, truth)
     said = np.ravel(fitted.predict(test))
+    if len(said) != len(test):
+        raise CorpusError(
+            f"A model gave {len(said)} answers for {len(test)} texts. Its predict must give one "
+            "for each."
+        )
     if not classes:
-        return Reply(said.astype(float), np.empty((len(test), 0)))
+        return Reply(_finite(said.astype(float)), np.empty((len(test), 0)))
     predicted, known = positions(said, classes), getattr(fitted, "classes_", np.unique(truth))
     probabilities = fitted.predict_proba(test) if hasattr(fitted, "predict_proba") else None
     scores = _margins(fitted, test, len(known))
@@ -63,7 +70,7 @@ def ask_estimator(
         scores = np.log(np.maximum(probabilities, _LEAST_PROBABILITY, dtype=float))
     if scores is None:
         return Reply(predicted, np.eye(len(classes))[predicted])
-    return class_reply(said, scores, probabilities, known, classes)
+    return class_reply(said, _finite(scores), probabilities, known, classes)
 
 
 def class_reply(
@@ -93,9 +100,18 @@ def positions(names: Iterable[Any], classes: Sequence[str]) -> NDArray[np.intp]:
         ) from None
 
 
+def _finite(numbers: Floats) -> Floats:
+    if not np.isfinite(numbers).all():
+        raise CorpusError("A model answered NaN or infinity, which cannot be scored. Mend it.")
+    return numbers
+
+
 def _margins(fitted: Model, texts: list[str], n_classes: int) -> Floats | None:
     """The decision function, if it has a column for each class, or one for the second of two."""
-    if not hasattr(fitted, "decision_function"):
+    # SVC's "ovo" has a column for each pair, and three classes make three pairs.
+    settings = fitted.get_params().items()
+    by_pairs = any(name.endswith("decision_function_shape") and v == "ovo" for name, v in settings)
+    if not hasattr(fitted, "decision_function") or (by_pairs and n_classes > 2):
         return None
     margins = np.asarray(fitted.decision_function(texts), float).reshape(len(texts), -1)
     if margins.shape[1] == 1:

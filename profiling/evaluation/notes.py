@@ -9,7 +9,7 @@ from corpus.tasks import AGE, TOPIC
 
 from .dataset import Dataset
 from .design import Design
-from .results import BASELINES, Result, by_experiment
+from .results import Result, by_experiment
 
 _FEW_AUTHORS = 30
 
@@ -70,8 +70,14 @@ def on_results(results: Sequence[Result]) -> Iterator[str]:
                 f"Some {experiment.split} scores rest on fewer than {_FEW_AUTHORS} authors: "
                 "even their intervals are rough."
             )
+        with_auc = sum("auc" in fold for fold in first.folds)
+        if 0 < with_auc < len(first.folds):
+            yield (
+                f"AUC rests on the {with_auc} of {len(first.folds)} folds that test both classes "
+                f"({first.title})."
+            )
         for result in group:
-            if "auc" in result.scores and result.model not in BASELINES and _is_one_hot(result):
+            if "auc" in result.scores and not result.is_baseline and _is_one_hot(result):
                 yield f"{result.model} gives labels and no scores, so its AUC is its mean recall."
         always = first.test_majority
         best = max(result.scores.get("accuracy", 1) for result in group)

@@ -39,6 +39,7 @@ class Result:
     """Scores over the answers of all folds; `folds` has each fold's own."""
 
     model: str
+    is_baseline: bool
     scores: dict[str, float]
     intervals: dict[str, list[float]]
     folds: list[dict[str, Any]]
@@ -126,17 +127,21 @@ class Result:
 
 
 def summarise(
-    experiment: Experiment, by_model: Mapping[str, Answers], **details: str
+    experiment: Experiment,
+    by_model: Mapping[str, Answers],
+    baselines: Collection[str] = BASELINES,
+    **details: str,
 ) -> list[Result]:
     """Score each model, and test each score against the baseline that is best at it."""
     comparison = Comparison(by_model, experiment.task.kind, experiment.seed)
     return [
         Result(
             model=name,
+            is_baseline=name in baselines,
             scores=comparison.scores[name],
             intervals=comparison.intervals(name),
             folds=_by_fold(experiment, answers),
-            versus_baseline=_versus_baseline(comparison, name),
+            versus_baseline=_versus_baseline(comparison, name, baselines),
             experiment=experiment,
             answers=answers,
             details=details,
@@ -170,12 +175,14 @@ def by_experiment(results: Sequence[Result]) -> list[list[Result]]:
     return list(groups.values())
 
 
-def _versus_baseline(comparison: Comparison, model: str) -> dict[str, Any] | None:
+def _versus_baseline(
+    comparison: Comparison, model: str, baselines: Collection[str]
+) -> dict[str, Any] | None:
     """None without a baseline to compare with, and for a baseline that is best at everything."""
     scores = comparison.scores
-    baselines = [name for name in scores if name in BASELINES]
+    baselines = [name for name in scores if name in baselines]
 
-    def best(score: str, among: Sequence[str]) -> str:
+    def best(score: str, among: Collection[str]) -> str:
         return max(among, key=lambda name: COMPARED[score] * scores[name][score])
 
     compared = [score for score in COMPARED if score in scores[model]]

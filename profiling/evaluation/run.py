@@ -14,6 +14,8 @@ from corpus.text.parsing import require_model
 
 from ..features.language import main_language
 from ..models import model_class
+from ..models.estimator import Estimator
+from ..models.exact_age import AgeRegressor
 from ..models.recipes import NO_ENCODER, approach_for
 from . import notes
 from .answers import Answers
@@ -75,19 +77,26 @@ def evaluate(
                 by={field: found[result.model] for field, found in of_groups.items()},
                 curves={curve: found[result.model] for curve, found in of_curves.items()},
             )
-            for result in summarise(experiment, answers[experiment])
+            for result in summarise(experiment, answers[experiment], _baselines(everyone))
             if result.model in named
         ]
     return conclude(results, dataset, design, encoder, said)
 
 
 def check_models(
-    models: Iterable[Model], experiments: Sequence[Experiment], encoder: str | None = None
+    models: Collection[Model], experiments: Sequence[Experiment], encoder: str | None = None
 ) -> None:
     """Refuse an unknown model, a missing parser or an idle encoder before any model is trained."""
+    task, is_numeric = experiments[0].task, experiments[0].is_numeric
+    for model in models:
+        if isinstance(model, Estimator) and isinstance(model, AgeRegressor) != is_numeric:
+            raise CorpusError(
+                f"{type(model).__name__} cannot predict {task.name}. Give the model's name, or "
+                f"make it with make_model(NAME, {task.name!r})."
+            )
     names = [model for model in models if isinstance(model, str)]
     for name in names:
-        model_class(name, experiments[0].task)
+        model_class(name, task)
         if name in PARSING_MODELS:
             require_model(main_language(experiments[0].documents))
     if encoder not in (None, NO_ENCODER) and not set(names) & set(_ENCODING_MODELS):
@@ -148,9 +157,14 @@ def conclude(
     )
 
 
+def _baselines(named: Mapping[str, Model]) -> list[str]:
+    """Those that bear a baseline's name, and our baselines under a name of the user's."""
+    return [name for name, model in named.items() if name in BASELINES or model in BASELINES]
+
+
 def _comparators(named: Mapping[str, Model], task: Task) -> dict[str, Model]:
     """Baselines that cost nothing, for an estimator of the user's that has none beside it."""
-    if named.keys() & BASELINES or all(isinstance(model, str) for model in named.values()):
+    if _baselines(named) or all(isinstance(model, str) for model in named.values()):
         return {}
     return {name: name for name in approach_for(task).models if name in TEXTLESS}
 

@@ -8,7 +8,7 @@ from corpus.output.tables import Cell, Table
 from .balancing import Stratum
 from .design import AUTHORS, WORDS
 from .metrics import confusion
-from .results import BASELINES, COMPARED, TEXTLESS, Part, Result, by_experiment
+from .results import COMPARED, TEXTLESS, Part, Result, by_experiment
 
 HEADINGS = {
     "accuracy": "accuracy",
@@ -30,7 +30,7 @@ def main_tables(results: Sequence[Result], strata: Sequence[Stratum]) -> Iterato
     """The scores, our models against the baselines, and whatever else was asked for."""
     groups = by_experiment(results)
     yield from map(scores_table, groups)
-    if compared := [r for r in results if r.versus_baseline and r.model not in BASELINES]:
+    if compared := [r for r in results if r.versus_baseline and not r.is_baseline]:
         yield _paired_table(compared, "difference from the best baseline")
     for group in groups:
         for score in part_scores(group[0]):
@@ -51,7 +51,7 @@ def detailed_tables(results: Sequence[Result]) -> Iterator[Table]:
             yield _folds_table(group)
         if group[0].per_class:
             yield _classes_table(group)
-    if baselines := [r for r in results if r.versus_baseline and r.model in BASELINES]:
+    if baselines := [r for r in results if r.versus_baseline and r.is_baseline]:
         yield _paired_table(baselines, "baselines against each other")
 
 
@@ -71,7 +71,7 @@ def scores_table(results: Sequence[Result]) -> Table:
     def cells(result: Result) -> Iterator[Cell]:
         yield from (_score(result, name) for name in names)
         if by_fold:
-            yield "{mean:.3f} ({min:.3f} to {max:.3f})".format(**result.spread[by_fold])
+            yield "{mean:z.3f} ({min:z.3f} to {max:z.3f})".format(**result.spread[by_fold])
 
     by_model = _merged((result.model, list(cells(result))) for result in results)
     header = ["model", *(HEADINGS[name] for name in names)]
@@ -114,7 +114,7 @@ def _minor_scores_table(results: Sequence[Result]) -> Table:
 
 def _paired_table(results: Sequence[Result], subject: str) -> Table:
     def cells(test: Mapping[str, Any]) -> list[Cell]:
-        difference = f"{test['difference']:+.3f} {_ends(test['interval'])}"
+        difference = f"{test['difference']:+z.3f} {_ends(test['interval'])}"
         return [test["model"], difference, "<0.001" if test["p_value"] < 0.001 else test["p_value"]]
 
     return Table(
@@ -165,7 +165,7 @@ def _folds_table(results: Sequence[Result]) -> Table:
     names = [name for name in COMPARED if name in results[0].spread][:2]
 
     def joined(values: Sequence[float | None]) -> str:
-        return " / ".join("-" if value is None else f"{value:.3f}" for value in values)
+        return " / ".join("-" if value is None else f"{value:z.3f}" for value in values)
 
     rows: list[list[Cell]] = [
         [folds[0]["name"], folds[0]["n_test"], *(joined([*map(f.get, names)]) for f in folds)]
@@ -197,8 +197,8 @@ def _classes_table(results: Sequence[Result]) -> Table:
 def _score(scored: Result | Part, name: str) -> Cell:
     if name not in scored.intervals:
         return scored.scores.get(name)
-    return f"{scored.scores[name]:.3f} {_ends(scored.intervals[name])}"
+    return f"{scored.scores[name]:z.3f} {_ends(scored.intervals[name])}"
 
 
 def _ends(interval: Sequence[float]) -> str:
-    return f"[{interval[0]:.3f}, {interval[1]:.3f}]"
+    return f"[{interval[0]:z.3f}, {interval[1]:z.3f}]"

@@ -40,3 +40,7 @@ def test_latex_tables_fit_an_articles_page(tmp_path):
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "t.tex"]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     assert not re.findall(".*(?:Overfull|too large).*", log)
+
+
+def test_a_number_that_rounds_to_zero_has_no_minus():
+    assert Table("t", ["r"], [[-0.0004], [-0.0006]]).text().split()[-2:] == ["0.000", "-0.001"]

@@ -8,7 +8,7 @@ from sklearn.linear_model import Ridge, SGDClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, LinearSVC
 
 from author_profiling.evaluation import Design, evaluate
 from author_profiling.models import make_model
@@ -43,6 +43,11 @@ class Memory(ClassifierMixin, BaseEstimator):
 
     def predict(self, texts):
         return [self.known_.get(text, self.guess) for text in texts]
+
+
+class Unsure(Memory):
+    def decision_function(self, texts):
+        return np.full(len(texts), np.nan)
 
 
 def pipeline(last):
@@ -100,6 +105,26 @@ def test_an_estimators_scores_are_its_own_and_repeat(forum):
     assert result.scores["auc"] == pytest.approx(roc_auc_score([d.label for d in test], margins))
 
 
+def test_a_baseline_under_another_name_is_still_the_baseline(forum):
+    models = {"SVM": "ngram-svm", "mine": Memory()}
+    found = evaluate(forum, Selection(task="region"), CV, models=models)
+    test = found.results[1].versus_baseline["accuracy"]
+    assert test["model"] == "SVM" and test["difference"] < 0
+
+
+def test_margins_for_pairs_of_classes_are_not_taken_for_the_classes(forum):
+    models = {"mine": pipeline(SVC(decision_function_shape="ovo"))}
+    selection = Selection(task="age", age_classes="20-39,40-49,50-69")
+    (result,) = evaluate(forum, selection, CV, models=models).results
+    assert np.array_equal(result.answers.scores.argmax(axis=1), result.answers.predicted)
+
+
+@pytest.mark.parametrize("model", [Memory(np.nan), make_model("stack", "age")])
+def test_what_gives_no_number_is_refused_for_exact_age(forum, model):
+    with pytest.raises(CorpusError, match=r"NaN|cannot predict exact-age"):
+        evaluate(forum, Selection(task="exact-age"), CV, models={"mine": model})
+
+
 def test_a_regressor_is_scored_without_intervals(forum):
     models = {"mine": pipeline(Ridge(0.01))}
     found = evaluate(forum, Selection(task="exact-age"), CV, models=models)
@@ -119,6 +144,10 @@ def test_a_regressor_is_scored_without_intervals(forum):
         ({"mine": len}, "no scikit-learn estimator"),
         (["svm"], "ngram-svm"),
         ({"mine": Memory("east")}, "answered east"),
+        ({1: Memory()}, "name is text"),
+        ({"mine": Memory(["north", "south"])}, "32 answers for 16 texts"),
+        ({"mine": Unsure()}, "NaN"),
+        ({"mine": make_model("stack", "exact-age")}, "cannot predict region"),
     ],
 )
 def test_what_is_no_model_is_refused(forum, models, message):

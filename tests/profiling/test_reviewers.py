@@ -13,6 +13,7 @@ from corpus.database import Database
 from corpus.database.schema import forums
 from corpus.selection import Document, Selection
 from corpus.text import count_words
+from corpus.topics import apply_review, forum_topics, write_review
 from tests.invented import prose
 
 from .invented import add, aged_rows, profile, profile_json, refusal
@@ -127,6 +128,9 @@ def test_topics_that_a_model_chose_say_so(db, tmp_path):
         connection.execute(update(forums).where(forums.c.topic == "cars").values(guess))
     notes = " ".join(profile_json(*command)["notes"])
     assert "tagger's guesses" in notes and "cars are doubtful" in notes
+    write_review(db, forum_topics(db, ()), tmp_path / "topics.csv")
+    apply_review(db, tmp_path / "topics.csv")
+    assert "model chose" not in profile(*command).output
 
 
 def test_further_documents_only_train_and_authors_are_what_is_counted(forum):
@@ -247,3 +251,25 @@ def test_each_option_saves_a_table_and_a_figure_and_errors_can_be_studied(skewed
 )
 def test_mistakes_are_explained(forum, options, way_out):
     assert way_out in refusal("eval", "--db", forum, *options.split())
+
+
+@pytest.mark.parametrize("task", ["irony", "topic"])
+def test_the_same_people_are_refused_though_their_posts_differ_in_the_label(db, tmp_path, task):
+    labels = [{"age": 20 + 2 * n, "gender": "FM"[n % 2]} for n in range(24)]
+    for source in "ab":
+        random = Random(source)
+        rows = [row | {"author": row["author"][1:]} for row in noise(labels, 3, source)]
+        add(db, tmp_path, [row | {task: random.choice("01")} for row in rows], source)
+    assert "same people" in refusal("eval", "--db", db, "--task", task, "--train=a", "--test=b")
+
+
+def test_an_auc_from_only_some_folds_says_so(skewed):
+    def notes(folds):
+        return str(evaluate(skewed, Selection(), Design(folds=folds), models=["majority"]).notes)
+
+    assert "AUC" not in notes(5)
+    assert "the 29 of 35 folds" in notes(35)
+
+
+def test_details_are_refused_beside_the_papers_tables(forum):
+    assert "--details" in refusal("eval", "--db", forum, "--paper", "--details")
