@@ -144,11 +144,12 @@ def _answer(
 
 
 def _row(decisions: Decisions, row: int, classes: Sequence[str]) -> dict[str, Any]:
-    if decisions.labels is None:
-        low, high = decisions.intervals[row].round(1).tolist()
-        return {"age": round(float(decisions.ages[row]), 1), "interval": (low, high)}
-    probabilities = dict(zip(classes, decisions.probabilities[row].tolist(), strict=True))
-    return {"label": str(decisions.labels[row]), "probabilities": probabilities}
+    said = {name: given[row] for name, given in decisions._asdict().items() if given is not None}
+    if "ages" in said:
+        interval = tuple(said["intervals"].round(1).tolist())
+        return {"age": round(float(said["ages"]), 1), "interval": interval}
+    probabilities = dict(zip(classes, said["probabilities"].tolist(), strict=True))
+    return {"label": str(said["labels"]), "probabilities": probabilities}
 
 
 def _mean(card: Card, author: Document, posts: Sequence[Prediction]) -> Prediction:

@@ -1,6 +1,7 @@
 """Drawing posts until each document is full, replacing those that turn out to be duplicates."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +25,7 @@ def draw(
     tested = np.array([c.tested for c in candidates], bool)
     origins = np.zeros(0, np.int32)  # for each post in the spool, its place in `candidates`
     missing, usable, spare = goal, np.zeros(0, bool), 1
-    while (counts := np.fromiter(map(_posts_for, candidates, drawn, missing * spare), int)).any():
+    while (counts := _posts_for(candidates, drawn, missing * spare)).any():
         post_ids = _post_ids(candidates, drawn, drawn + counts)
         spool.add(connection, track(post_ids, "Posts read", int(counts.sum())))
         origins = np.append(origins, np.arange(len(candidates), dtype=np.int32).repeat(counts))
@@ -47,12 +48,13 @@ def _grouped(numbers: Numbers, groups: NDArray[np.int32], count: int) -> list[Nu
     return np.split(numbers[np.argsort(groups, kind="stable")], ends)[:-1]
 
 
-def _posts_for(candidates: Candidates, drawn: int, words: float) -> int:
-    """How many more posts hold that many words, as far as there are any."""
-    if not words:
-        return 0
-    totals = candidates.lengths[drawn:].cumsum()
-    return min(int(totals.searchsorted(words)) + 1, len(totals))
+def _posts_for(candidates: Sequence[Candidates], drawn: Numbers, words: NDArray[Any]) -> Numbers:
+    """How many more posts of each hold that many words, as far as there are any."""
+    counts = np.zeros(len(candidates), np.int64)
+    for index in np.flatnonzero(words).tolist():
+        totals = candidates[index].lengths[drawn[index] :].cumsum()
+        counts[index] = min(totals.searchsorted(words[index]) + 1, len(totals))
+    return counts
 
 
 def _post_ids(candidates: Sequence[Candidates], starts: Numbers, stops: Numbers) -> Iterator[int]:

@@ -83,7 +83,7 @@ class _Layer(torch.nn.Module):
         attended = (weights @ values).transpose(1, 2).reshape(-1, width)
         rows = self._first_norm(self._merge(attended).add_(rows))
         rows = self._second_norm(self._narrow.after_gelu(self._widen(rows)).add_(rows))
-        return rows.view(texts, tokens, width)
+        return torch.reshape(rows, (texts, tokens, width))
 
 
 def _weight_levels() -> int:

@@ -232,3 +232,8 @@ def test_a_taxonomy_reads_the_same_from_any_editor(tmp_path):
         (text.replace("à", "a\u0300").replace(" ", "\xa0"), "utf-8-sig"),
     ]:
         assert load_taxonomy(sheet(tmp_path, saved, encoding)) == expected
+
+
+def test_a_review_sheet_is_never_csv_under_another_ending(db, tmp_path):
+    with pytest.raises(CorpusError, match=r"ends in \.csv, \.xlsx"):
+        write_review(db, [], tmp_path / "topics.xls")

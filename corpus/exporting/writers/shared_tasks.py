@@ -109,7 +109,8 @@ def _read_pan(folder: Path) -> Iterator[WrittenPost]:
 
 def _read_tag_it(path: Path) -> Iterator[WrittenPost]:
     for _, row in tagit_rows(path):
-        yield WrittenPost(row["author"], row.get("topic") or None, row["text"].removesuffix("\n"))
+        author, topic, text = (str(row.get(name) or "") for name in ("author", "topic", "text"))
+        yield WrittenPost(author, topic or None, text.removesuffix("\n"))
 
 
 PAN = Format("{side}", _write_pan, _read_pan)
