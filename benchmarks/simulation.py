@@ -42,17 +42,17 @@ def simulate(
     random.shuffle(members)
     for count, shows_birth_date in members:
         forum = random.choice(boards)
-        person = inventor.person(
+        member = inventor.person(
             date(random.randint(1952, 1989), 1, 1) + timedelta(random.randrange(365))
         )
-        person.shows = "date" if shows_birth_date else "nothing"
-        forum.members.append(person)
+        member.shows = "date" if shows_birth_date else "nothing"
+        forum.members.append(member)
         seconds = random.randint(1, 10) * 365 * 86_400
         for number in range(count):
             if number % _POSTS_A_THREAD == 0:
                 thread = inventor.thread("Discussione", 1, "Generale")
             time = _LAST_DAY - timedelta(seconds=random.randrange(seconds))
-            post = inventor.post(person, time, thread, random.choice(texts))
+            post = inventor.post(member, time, thread, random.choice(texts))
             forum.posts.append(post)
     return Network(boards)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import Connection, Row, case, func, select
+from sqlalchemy import Connection, case, func, select
 
 from .schema import POST_IS_SHOWN, authors, crawl_forums, crawls, forums, frontier, posts
 
@@ -83,8 +83,11 @@ def describe_coverage(forum: Mapping[str, Any]) -> str:
     return "; ".join(filter(None, [*parts, forum["note"]]))
 
 
-def _entry(forum: Row[Any], pages: Row[Any] | None, stored: int) -> dict[str, Any]:
-    listed, met = (None if n is None else int(n) for n in (pages[1:3] if pages else (None, None)))
+def _entry(forum: Any, pages: Any, stored: int) -> dict[str, Any]:
+    listed, met = (
+        None if n is None else int(n)
+        for n in ((pages.listed, pages.met) if pages else (None, None))
+    )
     notes = [forum.why_threads and f"threads were read, as {forum.why_threads}"]
     if forum.ended:
         notes.append(f"ended, as {forum.ended}")
@@ -104,7 +107,7 @@ def _entry(forum: Row[Any], pages: Row[Any] | None, stored: int) -> dict[str, An
     }
 
 
-def _why_nothing(pages: Row[Any] | None, met: int | None) -> str:
+def _why_nothing(pages: Any, met: int | None) -> str:
     if pages and pages.error:
         return f"pages failed ({pages.error})"
     if not pages or pages.unread:

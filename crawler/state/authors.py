@@ -106,7 +106,7 @@ class Authors:
             self._frontier.drop_author(connection, pseudonym)
 
     def expire(self, connection: Connection, pseudonyms: Collection[str]) -> None:
-        """Have these profiles read again when their owners are next met."""
+        """Have these profiles read again when a page next leads to them."""
         these = update(profiles).where(profiles.c.pseudonym.in_(pseudonyms))
         connection.execute(these.values(read_at=datetime.min))
 

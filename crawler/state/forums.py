@@ -170,9 +170,9 @@ class Forums:
 
 def _load(connection: Connection, forum_id: int) -> Forum:
     state = crawl_forums.c["network", "route", "compared_words"]
-    held = exists().where(posts.c.forum_id == forum_id)
+    held = exists().where(posts.c.forum_id == forum_id).label("held_posts")
     row = select(forums.c.id, forums.c.address, *state, held).join(crawl_forums)
-    return Forum(*connection.execute(row.where(_is(forum_id))).one())
+    return Forum(**connection.execute(row.where(_is(forum_id))).one()._asdict())
 
 
 def _is(forum_id: int) -> ColumnElement[bool]:

@@ -26,7 +26,7 @@ from corpus.ingest.revising import hide
 
 from ..kinds import Kind
 from .crawls import Crawl, now
-from .frontier import DONE, IN_LISTING, VISITS, WITH_POSTS, Frontier, visit_of
+from .frontier import DONE, IN_LISTING, UNFINISHED, VISITS, WITH_POSTS, Frontier, visit_of
 from .listings import Listings
 from .visit import Visit
 
@@ -161,6 +161,20 @@ class Passes:
         )
         for row in connection.execute(open_).all():
             self.settle(connection, visit_of(row))
+
+    def hide_threadless(self, connection: Connection, forum_id: int) -> None:
+        """Once this run has read every thread, a post that none of them has claimed is gone.
+
+        Only a member's list of posts can leave a post without a thread.
+        """
+        is_old = (frontier.c.start == 0) & (frontier.c.began_at < self._crawl.run_started_at)
+        threads = frontier.c.forum_id == forum_id, frontier.c.kind == Kind.THREAD
+        unread = exists().where(*threads, UNFINISHED | is_old)
+        lists_are_whole = self._listings.lists_are_whole(connection, forum_id)
+        if lists_are_whole and not connection.scalar(select(unread)):
+            theirs = select(posts.c.id).join(authors).where(~authors.c.withdrawn)
+            loose = theirs.where(posts.c.forum_id == forum_id, posts.c.thread_id.is_(None))
+            hide(connection, connection.scalars(loose).all(), self._crawl.run_started_at)
 
     def _heeds_counts(self, visit: Visit) -> bool:
         allowed = _FUTILE_PAGES + _FUTILE_SHARE * self._pages[visit.forum_id]

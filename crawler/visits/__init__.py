@@ -37,5 +37,6 @@ async def make(run: Run, visit: Visit) -> None:
         else:
             await _VISITS[visit.kind](run, forum, visit)
     except Failure as failure:
-        with run.db.write() as connection:
-            handle(run, connection, forum, visit, failure)
+        if forum is run.forums.by_id.get(visit.forum_id):  # else it has just been found elsewhere
+            with run.db.write() as connection:
+                handle(run, connection, forum, visit, failure)

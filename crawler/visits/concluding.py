@@ -1,11 +1,13 @@
 """What is checked when nothing is left to read. Any of it may lead to more pages."""
 
+from sqlalchemy import Connection
+
 from ..failures import Closed, Failure, Missing, Outage
 from ..kinds import Kind
 from ..run import Run
 from ..state import moves
 from ..state.crawls import in_scope
-from ..state.forums import MEMBERS, Forum
+from ..state.forums import MEMBERS, THREADS, Forum
 from .identifying import take_over
 from .profiles import seek_birth_dates
 from .reading import witness_reads_well
@@ -27,15 +29,21 @@ async def conclude(run: Run) -> None:
         if run.frontier.claim(connection, 1):
             return
         for forum in list(run.forums.by_id.values()):
-            checks = run.checks[forum.id]
-            if forum.ended or checks.rechecked_route == forum.route:
-                continue
-            checks.rechecked_route = forum.route
-            origins = moves.possible_origins(connection, forum)
-            if origin := moves.find_by_posts(connection, forum, origins):
-                run.forums.read_again(connection, take_over(run, connection, forum, origin))
-            elif run.listings.has_read_a_list(connection, forum.id):
-                run.listings.queue_rechecks(connection, forum.id, forum.listing_kind)
+            if not forum.ended and run.listings.has_read_a_list(connection, forum.id):
+                _review_stored_posts(run, connection, forum)
+
+
+def _review_stored_posts(run: Run, connection: Connection, forum: Forum) -> None:
+    checks = run.checks[forum.id]
+    if checks.rechecked_route != forum.route:
+        checks.rechecked_route = forum.route
+        origins = moves.possible_origins(connection, forum)
+        if origin := moves.find_by_posts(connection, forum, origins):
+            run.forums.read_again(connection, take_over(run, connection, forum, origin))
+            return
+        run.listings.queue_rechecks(connection, forum.id, forum.listing_kind)
+    if forum.route == THREADS and forum.held_posts:
+        run.passes.hide_threadless(connection, forum.id)
 
 
 async def _has_recovered(run: Run, forum: Forum) -> bool:

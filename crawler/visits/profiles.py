@@ -30,7 +30,7 @@ async def meet(run: Run, forum: Forum, user_id: int) -> tuple[Standing, Profile 
         profile = found if isinstance(found, Profile) else None
         with run.db.write() as connection:
             run.authors.record(connection, str(forum.network), user_id, found)
-            run.remember_nicknames(connection, [profile and profile.nickname])
+            run.remember_nicknames(connection, [profile.nickname] if profile else [])
             return run.authors.look_up(connection, [pseudonym], even_stale=True)[pseudonym], profile
 
 

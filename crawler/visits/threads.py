@@ -21,12 +21,12 @@ async def visit_thread(run: Run, forum: Forum, visit: Visit) -> None:
     if not (found := await read_posts(run, forum, visit)):
         return
     page, posts = found
+    thread = read_thread(page, visit.item)
     if visit.size is None:
         visit = replace(visit, size=read_thread_size(page))
     ids = filter(None, (post.author_id for post in posts))
     pseudonyms = {user_id: run.authors.pseudonym(forum.network, user_id) for user_id in ids}
     failure = await _meet_all(run, forum, pseudonyms)
-    thread = read_thread(page, visit.item)
     with storing(run) as connection:
         onward = finish_posts(run, connection, forum, visit, page, posts)
         known = run.authors.look_up(connection, pseudonyms.values(), even_stale=True)

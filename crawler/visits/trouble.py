@@ -10,11 +10,7 @@ from ..run import Run
 from ..state.forums import MEMBERS, Forum
 from ..state.frontier import WITH_POSTS
 from ..state.visit import Visit
-
-# So many pages of one kind in a row, and the trouble is the forum's rather than the pages'.
-# Members' posts are given up soonest, since the threads hold them too.
-_UNREAD_IN_A_ROW = {Kind.POSTS: 4, Kind.PROFILE: 7, Kind.THREAD: 7}
-_MISSING_IN_A_ROW = 25  # A server may say 404 of everything for a while.
+from .reading import is_bad_news
 
 logger = logging.getLogger(__name__)
 
@@ -85,7 +81,15 @@ def _is_the_forums_trouble(run: Run, forum: Forum, visit: Visit, failure: Failur
         return False
     if kind is Kind.POSTS and wall and not has_read:
         return True
-    health.unread.add(visit.item)
-    if isinstance(failure, Missing) and (has_read or kind is not Kind.POSTS):
-        return len(health.unread) >= _MISSING_IN_A_ROW
-    return len(health.unread) >= _UNREAD_IN_A_ROW[kind]
+    if kind is visit.kind:
+        health.unread.add(visit.item)
+    return len(health.unread) >= _patience(kind, failure, has_read=has_read)
+
+
+def _patience(kind: Kind, failure: Failure, *, has_read: bool) -> int:
+    """So many pages of one kind in a row, and the trouble is the forum's rather than the pages'."""
+    if kind is Kind.POSTS and not (has_read and isinstance(failure, Missing)):
+        return 4  # The threads hold the same posts.
+    if isinstance(failure, Missing):
+        return 25  # A server may say 404 of everything for a while.
+    return 12 if is_bad_news(failure) else 5

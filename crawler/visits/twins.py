@@ -41,9 +41,10 @@ class Threads:
             return None
         likely, unread = [0], [0]
         candidates: list[PagePost] = []
-        for _ in range(_MOST_PAGES_A_POST):
-            # If its time leads nowhere, that may be the very thing that differs.
-            start = likely[len(likely) // 2] if likely else unread[0]
+        for tried in range(_MOST_PAGES_A_POST):
+            # A member's latest posts are most often on a last page. If a post's time leads
+            # nowhere, that may be the very thing that differs.
+            start = likely[-1 if tried == 1 else len(likely) // 2] if likely else unread[0]
             shown, starts = await self._page(thread.id, start)
             if not shown or (start and shown[0].id == candidates[0].id is not None):
                 break

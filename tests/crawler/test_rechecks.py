@@ -229,6 +229,16 @@ def test_a_crawl_resumed_after_200_days_rechecks(forum, offline):
     assert crawl.is_right()
 
 
+def test_a_post_stored_without_its_thread_is_missed_on_the_thread_route(forum, offline):
+    crawl = offline()
+    crawl.served.fault = faults.only(faults.rewrite(r"\?t=\d+", ""), kind=Kind.POSTS)
+    crawl()
+    assert set(crawl.query(select(posts.c.thread_id))) == {(None,)}
+    del forum.posts[0]
+    assert crawl(route="threads").missing == 1
+    assert crawl.is_right()
+
+
 def test_a_post_moved_to_another_thread_is_not_lost(forum, offline):
     crawl = offline()
     crawl(route="threads")

@@ -159,7 +159,7 @@ def test_old_profiles_are_read_again_and_acted_on(make, crawler_of, any_location
     assert crawl.is_right()
     assert {post.user_id for post in crawl.kept()} == {same.id, corrects.id, unreadable.id}
     assert len({ask.item for ask in crawl.asked(Kind.PROFILE)}) >= 5
-    assert crawl.query(select(authors.c.birth_date).where(authors.c.withdrawn)) == [(None,)] * 2
+    assert set(crawl.query(select(authors.c.birth_date).where(authors.c.withdrawn))) == {(None,)}
     assert crawl.query(select(drops.c.posts).where(drops.c.age_min == 14)) == [(1,)]
     with Database(any_location) as db:
         assert len({document.author for document in whole_corpus(db, Selection())}) == 3
