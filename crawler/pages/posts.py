@@ -51,8 +51,13 @@ class PagePost:
         named = [] if self._body is None else people_named(self._body, self._layout)
         return [self.nickname, *named]
 
-    def thread(self) -> Thread | None:
+    def thread_id(self) -> int | None:
         """The thread that a post in a list of a member's posts links to."""
+        links = (fields for _, fields in links_in(self._frame) if "act" not in fields)
+        return next(filter(None, (number_in(fields, "t") for fields in links)), None)
+
+    def thread(self) -> Thread | None:
+        """That thread with its title and section, which take longer to find."""
         links = [(link, fields) for link, fields in links_in(self._frame) if "act" not in fields]
         to_thread = [(link, id_) for link, fields in links if (id_ := number_in(fields, "t"))]
         if not to_thread:

@@ -38,7 +38,8 @@ class MetPost:
     post: PagePost
     standing: Standing
     pseudonym: str | None  # None for a guest
-    thread: Thread | None
+    thread_id: int | None
+    thread: Thread | None = None  # else the post itself names its title
 
 
 def mark_of(post: PagePost) -> str:
@@ -125,21 +126,17 @@ def _incoming(forum: Forum, met: MetPost) -> Post:
     post, standing = met.post, _standing(met)
     if isinstance(standing, str):
         return Post(standing)
-    thread_id = met.thread.id if met.thread else None
-    return Post(standing, post.text, forum.id, post.id, thread_id, posted_at=post.posted_at)
+    return Post(standing, post.text, forum.id, post.id, met.thread_id, posted_at=post.posted_at)
 
 
 def _store_threads(
     connection: Connection, key: Key, forum: Forum, met: Sequence[MetPost], kept: set[int | None]
 ) -> None:
-    placed = [(one.thread, one) for one in met if one.thread]
-    note_authors(
-        connection,
-        key,
-        forum,
-        [(thread.id, one.pseudonym, one.standing) for thread, one in placed if one.pseudonym],
-    )
-    if titles := {t.id: (t.title, t.section) for t, _ in placed if t.id in kept}:
+    wrote = [(m.thread_id, m.pseudonym, m.standing) for m in met if m.thread_id and m.pseudonym]
+    note_authors(connection, key, forum, wrote)
+    one_of_each = {one.thread_id: one for one in met if one.thread_id in kept}
+    named = filter(None, (one.thread or one.post.thread() for one in one_of_each.values()))
+    if titles := {thread.id: (thread.title, thread.section) for thread in named}:
         store_titles(connection, key, forum.id, titles)
 
 

@@ -41,7 +41,7 @@ async def visit_posts(run: Run, forum: Forum, queued: Visit) -> None:
             return
         onward = finish_posts(run, connection, forum, visit, page, posts)
         run.remember_nicknames(connection, (name for post in posts for name in post.nicknames()))
-        met = [MetPost(post, author, pseudonym, post.thread()) for post in posts]
+        met = [MetPost(post, author, pseudonym, post.thread_id()) for post in posts]
         store(run, connection, forum, met)
         _go_on(run, connection, visit, onward, author, posts)
         lacked_document = visit.stage == Stage.DOCUMENTS

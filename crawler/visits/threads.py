@@ -34,7 +34,7 @@ async def visit_thread(run: Run, forum: Forum, visit: Visit) -> None:
         for post in posts:
             pseudonym = pseudonyms[post.author_id] if post.author_id else None
             if standing := known.get(pseudonym) if pseudonym else "guest":
-                met.append(MetPost(post, standing, pseudonym, thread))
+                met.append(MetPost(post, standing, pseudonym, thread.id, thread))
         run.remember_nicknames(connection, (name for post in posts for name in post.nicknames()))
         store(run, connection, forum, met)
         if failure:  # One unreadable profile holds back that author's posts, and no others.

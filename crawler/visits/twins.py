@@ -36,8 +36,8 @@ class Threads:
 
     async def twin_of(self, post: PagePost) -> PagePost | None:
         """The post as its thread shows it. Threads run in order of time, so pages are halved."""
-        thread = post.thread()
-        if not (thread and post.posted_at):
+        thread_id = post.thread_id()
+        if not (thread_id and post.posted_at):
             return None
         likely, unread = [0], [0]
         candidates: list[PagePost] = []
@@ -45,7 +45,7 @@ class Threads:
             # A member's latest posts are most often on a last page. If a post's time leads
             # nowhere, that may be the very thing that differs.
             start = likely[-1 if tried == 1 else len(likely) // 2] if likely else unread[0]
-            shown, starts = await self._page(thread.id, start)
+            shown, starts = await self._page(thread_id, start)
             if not shown or (start and shown[0].id == candidates[0].id is not None):
                 break
             candidates += shown
