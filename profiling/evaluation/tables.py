@@ -71,7 +71,8 @@ def scores_table(results: Sequence[Result]) -> Table:
     def cells(result: Result) -> Iterator[Cell]:
         yield from (_score(result, name) for name in names)
         if by_fold:
-            yield "{mean:z.3f} ({min:z.3f} to {max:z.3f})".format(**result.spread[by_fold])
+            spread = result.spread[by_fold]
+            yield f"{spread['mean']:.3f} ({spread['min']:.3f} to {spread['max']:.3f})"
 
     by_model = _merged((result.model, list(cells(result))) for result in results)
     header = ["model", *(HEADINGS[name] for name in names)]
