@@ -31,7 +31,7 @@ def init() -> None:
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--source", metavar="NAME", help="The name to file it under.  [default: the file's]")
-@options.columns
+@options.reading
 @click.option(
     "--label",
     "labels",
@@ -49,23 +49,12 @@ def init() -> None:
 @click.option(
     "--sheet", "sheets", multiple=True, metavar="NAME", help="A workbook's sheet of posts."
 )
-@click.option(
-    "--markup",
-    type=click.Choice(["none", "html", "bbcode", "markdown"]),
-    help="Remove it, with quotes, code and signatures.",
-)
 @click.option("--min-words", type=click.IntRange(0), default=0, help="Drop shorter posts.")
 @click.option("--min-age", type=click.IntRange(0), help="Drop posts by the younger, or of no age.")
 @click.option(
     "--dates",
     type=click.Choice(["day-first", "month-first", "year-first"]),
     help="How to read 01/02/20, where no other date in its column shows it.",
-)
-@click.option(
-    "--quoting/--no-quoting",
-    "quoted",
-    default=None,
-    help="Whether quotation marks enclose cells, or are plain text.",
 )
 @click.option("--append", is_flag=True, help="Add more posts by authors whom the source holds.")
 @options.database

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from sqlalchemy import Connection, insert, select, update
 
+from ..ages import AgeRange
 from ..database import batches
 from ..database.keys import Key
 from ..database.schema import authors, forgotten, forums, labels
@@ -21,6 +23,9 @@ from .rules import Author, Post
 # An author's `network` and `user_id`.
 Identity = tuple[str, str]
 
+# How much further apart than their dates one person's ages may be, and how far without dates.
+_SPARE_YEARS, _MOST_YEARS = 10, 25
+
 
 @dataclass(slots=True)
 class _Met:
@@ -29,6 +34,7 @@ class _Met:
     author: Author
     labels: dict[str, str] = field(default_factory=dict)
     posts: int = 0
+    ages: dict[AgeRange, datetime | None] = field(default_factory=dict)  # and when first stated
 
 
 class Importer:
@@ -119,6 +125,9 @@ class Importer:
             self._add_gender(met, record)
         if record.author_labels:
             self._add_labels(met, self._respelled(record.author_labels), record.origin)
+        if record.age and record.age not in met.ages:
+            _check_one_person(record, record.age, met.ages)
+            met.ages[record.age] = record.date
         met.posts += 1
         return Post(
             met.author,
@@ -173,6 +182,20 @@ class Importer:
                 insert(forums).values(forum | details).returning(forums.c.id)
             )
         return self._forum_ids[name, topic]
+
+
+def _check_one_person(
+    record: Record, age: AgeRange, earlier: Mapping[AgeRange, datetime | None]
+) -> None:
+    for other, written in earlier.items():
+        passed = abs(record.date.year - written.year) if record.date and written else None
+        allowed = _MOST_YEARS if passed is None else passed + _SPARE_YEARS
+        if max(age.low - other.high, other.low - age.high) > allowed:
+            raise CorpusError(
+                f"{record.origin}: this author is {age} here and {other} elsewhere, so is not one "
+                "person. If the name stands for guests or for no name, replace it with [deleted]; "
+                "else mend the age."
+            )
 
 
 def _folded(value: str) -> str:

@@ -13,6 +13,7 @@ def read_records(
     columns: Mapping[str, str] = {},
     *,
     labels: Mapping[str, str] = {},
+    sheets: Collection[str] = (),
     authors: Path | None = None,
     markup: str | None = None,
     dates: str | None = None,
@@ -29,6 +30,7 @@ def read_records(
     options = ReadOptions(
         columns=columns,
         labels=labels,
+        sheets=sheets,
         authors=authors,
         markup=markup,
         dates=dates,

@@ -1,6 +1,6 @@
 """A table of authors, joined to their posts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -65,10 +65,15 @@ class Authors:
         self._renames = by_file
         self.dates = DateOrder(rows, options.dates)
         self._by_id = _read(rows(), RecordParser(self.layout, first, self.dates))
+        spellings = Counter(map(str.lower, self._by_id))
+        self._by_small_id = {
+            i.lower(): r for i, r in self._by_id.items() if spellings[i.lower()] == 1
+        }
 
     def describe(self, record: Record) -> None:
         """Give the post what it does not itself say of its author."""
-        if not (author := self._by_id.get(_id(record.author))):
+        name = _id(record.author)
+        if not (author := self._by_id.get(name) or self._by_small_id.get(name.lower())):
             self.missing.update(filter(None, [record.author]))
             return
         if record.gender and author.gender not in (None, record.gender):
@@ -91,11 +96,12 @@ def _flat_rows(table: InputTable, path: str) -> Rows:
 
 def _join_column(name: str, rows: Rows, ids: Collection[str], options: ReadOptions) -> str:
     """The one with most of the `ids`. Without an author's name, it must hold half of them."""
+    small_ids = {author.lower() for author in ids}
     met: dict[str, set[str]] = defaultdict(set)
     for _, row in rows:
         for header, value in row.items():
             with suppress(ValueError):
-                if (author := _id(parse_author(cell_text(value)))) in ids:
+                if (author := _id(parse_author(cell_text(value))).lower()) in small_ids:
                     met[header].add(author)
     named = [bare_name(header) for header in author_headers(options)]
     ranks = {

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from ..errors import CorpusError
-from ..text.dates import parse_date
 from .base import InputTable, Rows
 from .files import File, open_bytes
 
@@ -34,7 +33,7 @@ def _rows(files: Sequence[File]) -> Rows:
             raise CorpusError(f"{path} does not end with </Blog>. Copy or download it again.")
         for number, (written, post) in enumerate(_POST.findall(content), 1):
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _decode(post))
-            cells = {"date": _date(_decode(written)), "text": text}
+            cells = {"date": _decode(written), "text": text}
             yield f"{path}, post {number}", name.groupdict() | cells
 
 
@@ -43,12 +42,3 @@ def _decode(content: bytes) -> str:
 
     encodings = ["utf-8", "cp1252", "latin-1"]
     return UnicodeDammit(content, known_definite_encodings=encodings).unicode_markup or ""
-
-
-def _date(written: str) -> str:
-    """Months are in the blog's own language. Where that is not one of ours, the year remains."""
-    try:
-        return parse_date(written.strip(), lambda: None).isoformat()
-    except ValueError:
-        year = written.rpartition(",")[2].strip()
-        return year if re.fullmatch(r"(?:19|20)\d\d", year) else ""

@@ -11,12 +11,13 @@ from .base import Record, Row
 from .headers import PERSON_WORDS
 
 _ROWS_SURVEYED = 20_000
+_FEWEST_TOKENS = 8
 _LONGEST_NAME = 70
 _MOST_YEARS_POSTING = 12
 _PERSONAL = re.compile(
     "|".join(PERSON_WORDS)
     + r"|nick|handle|person|soggett|student|alunn|owner|creator|mittente|channel"
-    r"|\b(?:name|nome|surname|cognome|from|by|who|chi|login|e ?mail|uid)\b"
+    r"|\b(?:name|nome|surname|cognome|from|by|who|chi|login|e ?mail|uid)\b|^sheet$"
 )
 _OF_SOMETHING_ELSE = re.compile(
     r"thread|topic|discuss|forum|parent|link|conversation|repl|file|categor|label|annotat"
@@ -65,14 +66,23 @@ def check_no_column_is_the_author(
         )
 
 
+def is_personal(header: str) -> bool:
+    """Whether a header speaks of people."""
+    return bool(_PERSONAL.search(_words(header))) and not _OF_SOMETHING_ELSE.search(_words(header))
+
+
+def _words(header: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", header).lower()
+
+
 def _author_likeness(header: str, values: _Values, knows_people: bool) -> int:
     """Points for its name and for its values. A column without any is no author."""
     distinct = len(values.firsts)
     if not distinct or values.unfit > (distinct + values.repeats) / 4:
         return 0
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", header).lower()
+    words = _words(header)
     is_other = bool(_OF_SOMETHING_ELSE.search(words))
-    by_name = 2 * (bool(_PERSONAL.search(words)) and not is_other)
+    by_name = 2 * is_personal(header)
     if values.repeats < max(1, distinct / 100) or values.other_people > values.repeats / 20:
         return by_name
     is_id = bool(_ID.search(words))
@@ -108,6 +118,16 @@ def check_texts_are_not_code(name: str, texts: Sequence[object]) -> None:
         raise CorpusError(
             f"{name}: its texts are printed lists or bytes, such as {shown[0][:40]}. Save one "
             "post a row, as text, or save the lists as JSON."
+        )
+
+
+def check_texts_are_not_tokens(name: str, texts: Sequence[object]) -> None:
+    items = [str(item) for text in texts if isinstance(text, list) for item in text]
+    phrases = sum(" " in item for item in items)
+    if len(items) >= _FEWEST_TOKENS and phrases < len(items) / 50:
+        raise CorpusError(
+            f"{name}: its texts are lists of single words, and a list is read as several posts. "
+            "Join each post's words with spaces."
         )
 
 

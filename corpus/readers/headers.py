@@ -27,11 +27,13 @@ def _bare(names: str) -> tuple[str, ...]:
 
 PERSON_WORDS = _bare(
     "author autore autor user utente usuario poster member participant partecipante speaker "
-    "parlante informant informante writer blogger respondent account sender"
+    "parlante informant informante writer blogger respondent account sender "
+    "membro scrivente auteur utilisateur benutzer"
 )
 _IDS = tuple(name for word in PERSON_WORDS for name in (f"{word}id", f"id{word}", f"{word}idstr"))
 NICKNAMES = (
     *_bare("username nickname nick screen_name nome_utente nome_autore pseudonym pseudonimo"),
+    "postusername",
     *(
         word + end
         for end in ("username", "screenname", "nickname", "name")

@@ -23,7 +23,9 @@ def whole_table_in(first: Row) -> Callable[[Row], Iterator[Row]] | None:
         return None
     if names_any(first, text_headers({})):
         return _by_column if len({len(cast(Sized, value)) for value in values}) == 1 else None
-    return _by_key if are_alike or len(values) > _MOST_PARTS else None
+    of_texts = are_lists and all(isinstance(text, str) for own in values for text in cast(Any, own))
+    by_author = len(values) > _MOST_PARTS or (of_texts and "train" not in first)
+    return _by_key if are_alike or by_author else None
 
 
 def _split(whole: Any) -> Iterator[Row]:

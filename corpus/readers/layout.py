@@ -20,7 +20,7 @@ from .headers import (
     bare_name,
     header_name,
 )
-from .objects import leaves
+from .objects import REPLIES, leaves
 from .tables import MissingHeaderError
 from .values import cell_text, known, parse_age, parse_gender, parse_moment
 
@@ -98,14 +98,18 @@ class Layout:
 
     def __init__(self, table: InputTable, options: ReadOptions, main: Mapping[str, str]) -> None:
         self._table, self._options = table, options
-        self._nesting = "".join(header_name(*main.values()).rpartition(".")[:2])
+        self.nesting = "".join(header_name(*main.values()).rpartition(".")[:2])
         self.headers: dict[str, str] = {}  # as written, by `header_name`
         self.fields = {field: header_name(header) for field, header in main.items()}
         self.labels: dict[str, str] = {}
+        self._first: dict[str, Sequence[object]] = {}  # each column's first values
 
     @property
     def unused(self) -> list[str]:
         used = {"", *self.fields.values(), *self.labels.values()}
+        for header in (self.nesting + name for name in REPLIES):  # They are rows of their own.
+            if any(isinstance(value, list) for value in self._first.get(header, ())):
+                used.add(header)
         return [written for header, written in self.headers.items() if header not in used]
 
     def meet(self, columns: Columns) -> None:
@@ -113,6 +117,7 @@ class Layout:
         new = {header_name(h): v for h, v in columns.items() if header_name(h) not in self.headers}
         for written in columns:
             self.headers.setdefault(header_name(written), written)
+        self._first |= new
         options = self._options
         self._place(self.fields, options.columns, new)
         self._place(self.labels, options.labels, new)
@@ -129,7 +134,7 @@ class Layout:
             if header and not (field == IRONY.name and header in self.labels.values()):
                 (self.labels if field == IRONY.name else self.fields)[field] = header
                 del free[header]
-        names = [header for header, values in free.items() if _may_be_names(values)]
+        names = [h for h in self._of_the_author(free) if _may_be_names(free[h])]
         if "author" in options.fields and (header := self._named(NICKNAMES, names, "author")):
             self.fields.setdefault("nickname", header)
         if self._table.has_labels and IRONY.name in options.fields:
@@ -143,34 +148,38 @@ class Layout:
 
     def _place(self, places: dict[str, str], wanted: Mapping[str, str], new: Columns) -> None:
         for name, given in wanted.items():
-            headers = (header_name(given), self._nesting + header_name(given))
+            headers = (header_name(given), self.nesting + header_name(given))
             header = next((header for header in headers if header in new), None)
             if header and (places is self.labels or name in self._options.fields):
                 places.setdefault(name, header)
 
     def _by_name(self, field: str, free: Columns) -> str | None:
-        if field == "author":
-            free = {header: values for header, values in free.items() if _may_be_names(values)}
-        if header := self._named(SURE_NAMES[field], free, field):
-            return header
+        likely = LIKELY_NAMES.get(field, ())
         fitting = [
             header
-            for header, values in free.items()
-            if self._named(LIKELY_NAMES.get(field, ()), [header], field) and _fits(field, values)
+            for header in (self._of_the_author(free) if field in OF_THE_AUTHOR else free)
+            if (field != "author" or _may_be_names(free[header]))
+            and (self._short_name(header, field) not in likely or _fits(field, free[header]))
         ]
-        return self._named(LIKELY_NAMES.get(field, ()), fitting, field)
+        return self._named((*SURE_NAMES[field], *likely), fitting, field)
+
+    def _of_the_author(self, free: Columns) -> list[str]:
+        """Where the posts in a list have other authors than the list, its age is not theirs."""
+        author = self.fields.get("author", "")
+        is_shared = not author.startswith(self.nesting) or self._first.get(author) in free.values()
+        return [header for header in free if header.startswith(self.nesting) or is_shared]
 
     def _named(self, names: Sequence[str], headers: Collection[str], field: str) -> str | None:
         """The header with the best of `names`. Those beside a nested text come first."""
         ranked = [
-            (not header.startswith(self._nesting), names.index(name), header)
+            (not header.startswith(self.nesting), names.index(name), header)
             for header in headers
             if (name := self._short_name(header, field)) in names
         ]
         return min(ranked)[-1] if ranked else None
 
     def _short_name(self, header: str, field: str) -> str:
-        parent, _, leaf = header.removeprefix(self._nesting).rpartition(".")
+        parent, _, leaf = header.removeprefix(self.nesting).rpartition(".")
         of_author = field in OF_THE_AUTHOR and parent.partition(".")[0] in PERSON_WORDS
         return bare_name(leaf if of_author or parent in _WRAPPERS else parent + leaf)
 

@@ -10,6 +10,8 @@ from .files import MAX_LINE_CHARACTERS, File, open_bytes, read_blocks
 
 _BETWEEN_OBJECTS = re.compile(r"[\s,\ufeff]*")
 _LONGEST_TOKEN = len("-Infinity")
+_NESTED = {dict, list}
+REPLIES = ("replies", "comments", "children", "risposte", "commenti")
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -94,9 +96,9 @@ def leaves(row: Row, prefix: str = "") -> Iterator[tuple[str, object]]:
 
 
 def unnest(rows: Rows, path: str) -> Rows:
-    """Flat rows. Each item of a list on the way to `path` makes a row of its own."""
+    """Flat rows. Each item of a list on the way to `path` makes a row, as does a reply."""
     for origin, row in rows:
-        if "." in path or dict in map(type, row.values()):
+        if "." in path or not _NESTED.isdisjoint(map(type, row.values())):
             yield from _flat_rows(origin, row, path)
         else:
             yield origin, row
@@ -110,6 +112,14 @@ def _flat_rows(origin: str, row: Row, path: str) -> Rows:
                 yield from _flat_rows(f"{origin}, {key} {number}", flat | {key: item}, path)
             return
     yield origin, flat
+    nesting, text_key = "".join(path.rpartition(".")[:2]), path.rpartition(".")[2]
+    for name in REPLIES:
+        if isinstance(replies := flat.get(nesting + name), list):
+            around = {key: value for key, value in flat.items() if not key.startswith(nesting)}
+            for number, reply in enumerate(replies, 1):
+                if isinstance(reply, dict) and text_key in reply:
+                    cells = around | dict(_flatten(reply, nesting))
+                    yield from _flat_rows(f"{origin}, {name} {number}", cells, path)
 
 
 def _flatten(row: Row, prefix: str = "") -> Iterator[tuple[str, object]]:

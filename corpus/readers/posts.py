@@ -16,7 +16,7 @@ from .headers import header_name
 from .layout import FIRST_ROWS, Layout, columns_of, find_text
 from .objects import unnest
 from .records import RecordParser
-from .values import REMOVED_TEXTS, cell_text
+from .values import REMOVED_TEXTS, SPREADSHEET_ERROR, cell_text
 
 _EVERY_TENTH = 10  # After the first rows, so many are tried for markup.
 _FEWEST_SAMPLED = 30
@@ -54,25 +54,46 @@ class PostTable:
     def some_authors(self) -> set[str]:
         return {a for row in self.first if (a := self._parser.parse(*row)[0].author)}
 
+    def guest_ids(self) -> set[str]:
+        """Forum programs give all their guests one low id, under whatever names they type."""
+        names = defaultdict(set)
+        for row in self.first:
+            record, _ = self._parser.parse(*row)
+            names[record.author].add(record.nickname)
+        if {"poster_id", "post_username"} <= self.layout.headers.keys():
+            return {"1", "-1"}  # phpBB's
+        return {author for author in ("-1", "0", "1") if len(names[author] - {None}) > 1}
+
     def check_authors(self) -> None:
         if self._options.no_authors or self.table.no_authors:
             return
-        if "author" not in self.layout.fields:
-            if not self._lists:
-                rows = (
-                    (self._parser.parse(origin, row)[0], row, str(row.get(self._text)))
-                    for origin, row in self._rows()
-                )
-                ignored = set(map(header_name, self._options.ignore))
-                headers = [h for h in self.layout.unused if header_name(h) not in ignored]
-                doubts.check_no_column_is_the_author(self.table.name, headers, rows)
-        elif not self.table.ragged:
-            doubts.check_authors_are_filled_down([self._parser.parse(*r)[0] for r in self.first])
+        layout, ignored = self.layout, set(map(header_name, self._options.ignore))
+        headers = [header for header in layout.unused if header_name(header) not in ignored]
+        if author := layout.fields.get("author"):
+            if not self.table.ragged:
+                first = [self._parser.parse(*row)[0] for row in self.first]
+                doubts.check_authors_are_filled_down(first)
+            if author.startswith(layout.nesting) or "author" in self._options.columns:
+                return
+            # The author around a list of posts may only have started the thread.
+            headers = [
+                header
+                for header in headers
+                if header_name(header).startswith(layout.nesting) and doubts.is_personal(header)
+            ]
+        rows = (
+            (self._parser.parse(origin, row)[0], row, str(row.get(self._text)))
+            for origin, row in self._rows()
+        )
+        if not self._lists:
+            doubts.check_no_column_is_the_author(self.table.name, headers, rows)
 
     def records(self) -> Iterator[Record]:
         records = self._records()
         if self._options.strict:
             doubts.check_texts_are_not_code(self.table.name, self._texts)
+            if not self.table.has_labels:
+                doubts.check_texts_are_not_tokens(self.table.name, self._texts)
             if not (self._options.markup or self.table.markup):
                 records = self._checking_markup(records)
             unasked = self.layout.labels.keys() - self._options.labels.keys()
@@ -149,10 +170,16 @@ def _open(table: InputTable) -> tuple[InputTable, list[tuple[str, Row]], Rows]:
 
 
 def _with_text(record: Record, text: object) -> Record:
+    if isinstance(text, bool):
+        raise CorpusError(
+            f"{record.origin}: the text is true or false. Name another --column text."
+        )
     try:
         record.text = cell_text(text)
     except ValueError as error:
         raise CorpusError(f"{record.origin}: {error} (the text's column).") from None
     if record.text.strip() in REMOVED_TEXTS:
         record.dropped = "removed"
+    elif SPREADSHEET_ERROR.fullmatch(record.text):  # It began with = or -, and was run.
+        record.dropped = "spreadsheet_error"
     return record

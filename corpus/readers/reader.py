@@ -60,12 +60,13 @@ class FileReader:
         if not posts.first:
             return
         authors = self._authors_of(posts)
+        guest_ids = posts.guest_ids()
         if not posts.table.ragged:
             self._check_options(posts, authors)
         for record in posts.records():
             if authors:
                 authors.describe(record)
-            if is_guest(record.author) or is_guest(record.nickname):
+            if record.author in guest_ids or is_guest(record.author) or is_guest(record.nickname):
                 record.dropped = "guest"
             if record.birth_date and not record.age:
                 record.age = age_when(record.date, record.birth_date) if record.date else None

@@ -31,7 +31,8 @@ def sheet_tables(path: File, options: ReadOptions, understood: Understood) -> It
     authors = of_authors[1] if of_authors else None
     understood.ignored_sheets |= {s: None for s in others if not of_authors or s != of_authors[0]}
     for sheet in sheets:
-        yield replace(_table(path, sheet, known), authors=authors)
+        table = replace(_table(path, sheet, known), authors=authors)
+        yield replace(table, rows=partial(_naming, sheet, table)) if alike[1:] else table
 
 
 def authors_table(path: File, options: ReadOptions) -> InputTable:
@@ -67,6 +68,11 @@ def _authors_sheet(
 
 def _table(path: File, sheet: str, known: Collection[str]) -> InputTable:
     return InputTable(f"{path}, sheet {sheet}", partial(_rows, path, sheet, known))
+
+
+def _naming(sheet: str, table: InputTable) -> Rows:
+    """Among several sheets, the name of each may be its author or a label."""
+    return ((origin, {"sheet": sheet, **row}) for origin, row in table.rows())
 
 
 def _rows(path: File, sheet: str, known: Collection[str]) -> Rows:

@@ -85,7 +85,11 @@ def _split_lines(
         titles.append(header.strip())
     else:
         raise no_header(path, known, next(filter(None, titles), ""))
+    if "\0" in header:
+        raise CorpusError(f"{path} seems to be UTF-16 without its mark. Save it as UTF-8.")
     delimiter = _delimiter(header, known)
+    # One column has no separator to show its rows, but a TSV file seldom quotes.
+    checked = "\t" if delimiter == _NO_DELIMITER and kind(path) == ".tsv" else delimiter
     taken: list[str] = []  # the lines of the row being read
 
     def take(line: str) -> str:
@@ -103,7 +107,7 @@ def _split_lines(
     start = len(titles) + 1
     try:
         for row in reader:
-            if quoted is None and len(taken) > 1 and _look_like_rows(taken, header, delimiter):
+            if quoted is None and len(taken) > 1 and _look_like_rows(taken, header, checked):
                 raise CorpusError(
                     f"{path}, line {start}: a quotation mark opens a cell that would swallow the "
                     f"rows down to line {start + len(taken) - 1}. Pass --no-quoting if the marks "

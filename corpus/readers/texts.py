@@ -10,10 +10,10 @@ from ..errors import CorpusError
 from .base import InputTable, ReadOptions, Rows
 from .files import File, read_blocks, unpacked_name
 
-_NUMBERED = re.compile(r"(?<=.)[-_ .]+\(?\d+\)?$")
+_NUMBERED = re.compile(r"^\d+[-_ .]+(?=\D)|(?<=\D)[-_ .]*\(?\d+\)?$|(?<=\d)[-_ .]+\d+$")
 _NOT_A_PERSON = re.compile(
     r"train(?:ing)?|test|dev|val(?:id|idation)?|[fm]|(?:fe)?male|uomini|donne|maschi|femmine"
-    r"|\d\d?(?:-\d\d+|\+|s)",
+    r"|\d\d?(?:-\d\d+|\+|s)|(?:19|20)\d\d",
     re.IGNORECASE,
 )
 

@@ -10,6 +10,7 @@ from ..ages import PLAUSIBLE_AGES, AgeRange, age_on
 from ..tasks import IRONIC, IRONY, NOT_IRONIC
 from ..text import clean
 from ..text.dates import parse_date
+from ..text.months import MONTHS
 
 # Stands in a workbook's cell, and is refused only if that cell is used.
 UNSAVED_FORMULA = "\0formula"
@@ -19,8 +20,9 @@ _BLANK = {"", "-", "?", "n/a", "#n/a", "n.d.", "\\n", "<na>", "unknown"}
 _NO_LABEL = _BLANK | {"nan", "null", "indunk", "xx", "xx-xx"}
 _UNKNOWN = _NO_LABEL | {"na", "nd", "none", "nat"}
 _GUEST = re.compile(
-    r"\[(?:deleted|removed|unknown|cancellato|eliminato)\]|guest|ospite|anonymous|anonimo"
-    r"|deleted(?:[ _](?:user|member|account))?|utente[ _](?:cancellato|eliminato|anonimo)",
+    r"[\[(<](?:deleted|removed|unknown|cancellato|eliminato)[\])>]|ospite|visitatore|gast|invité"
+    r"|(?:deleted|guest|anonymous|unregistered)(?:[ _](?:user|member|account))?"
+    r"|utente[ _](?:cancellato|eliminato)|(?:utente[ _])?(?:anonimo|non registrato)",
     re.IGNORECASE,
 )
 REMOVED_TEXTS = frozenset({"[deleted]", "[removed]", "[ Removed by Reddit ]"})
@@ -36,7 +38,11 @@ _ANSWERS = {
 _GENDER_OF = {word: gender for gender, words in _GENDERS.items() for word in words.split()}
 _ANSWER_OF = {word: answer for answer, words in _ANSWERS.items() for word in words.split()}
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0")
-_SPOILED_ID = re.compile(r"\d[.,]\d+[Ee]\+\d+|#(?:REF!|VALUE!|NAME\?|RIF!|VALORE!|NOME\?)")
+SPREADSHEET_ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|RIF!|VALORE!|NOME\?)")
+_SPOILED_ID = re.compile(rf"\d[.,]\d+[Ee]\+\d+|{SPREADSHEET_ERROR.pattern}")
+_DECADE = re.compile(r"([1-9])0s")
+# The Blog Authorship Corpus has months in each blog's own language, or nothing between the commas.
+_BLOG_DATE = re.compile(r"\d*,([^\W\d]*),(\d{4})?")
 _EXPONENT = re.compile(r"\d\.\d+[Ee]\+0*1")
 _NUMBER = re.compile(r"(-?(\d+))(?:[.,]\d+)?")
 _EPOCH = datetime(1970, 1, 1)
@@ -91,6 +97,8 @@ def is_guest(author: str | None) -> bool:
 
 
 def parse_age(cell: str) -> AgeRange | None:
+    if decade := _DECADE.fullmatch(cell.strip()):
+        cell = f"{decade[1]}0-{decade[1]}9"
     if _EXPONENT.fullmatch(cell):
         cell = f"{float(cell):g}"
     return AgeRange.parse(cell) if known(cell) else None
@@ -128,6 +136,8 @@ def parse_moment(cell: str, order: Callable[[], str | None]) -> datetime | None:
     cell = known(cell) or ""
     if not cell.strip("0-:. "):  # MySQL's date for none is all zeros.
         return None
+    if (blog := _BLOG_DATE.fullmatch(cell)) and blog[1].lower() not in MONTHS:
+        return Year(int(blog[2]), 1, 1) if blog[2] else None
     if not (number := _NUMBER.fullmatch(cell)):
         return parse_date(cell, order)
     value, digits = int(number[1]), number[2]

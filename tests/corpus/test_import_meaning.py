@@ -351,3 +351,48 @@ def test_a_sheet_without_an_id_is_joined_only_if_it_names_the_authors(db, tmp_pa
 def test_a_yes_or_no_is_not_an_author(db, tmp_path):
     rows = [{"member": "yes", "poster_name": name, "text": "uno"} for name in ("ada", "bea")]
     assert load(db, tmp_path, renamed(rows, member="user_id")).authors == 2
+
+
+@pytest.mark.parametrize(("last_age", "last_year"), [(58, None), (35, "2020")])
+def test_ages_that_no_one_person_has_are_refused(db, tmp_path, last_age, last_year):
+    first = {"author": "Passante", "text": "uno", "age": 20, "date": "2020"}
+    with pytest.raises(CorpusError, match=r"line 2.*not one person"):
+        load(db, tmp_path, [first, first | {"age": last_age, "date": last_year}])
+    assert load(db, tmp_path, [first | {"date": "2002"}, first | {"age": 38}]).authors == 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "poster_id,post_username,post_text\n1,tizio,uno\n1,,due\n2,,tre\n",
+        "userid,username,text\n0,tizio,uno\n0,caio,due\n1,ada,tre\n",
+    ],
+)
+def test_the_id_that_a_forum_gives_all_its_guests(db, tmp_path, content):
+    summary = import_files(db, [saved(tmp_path, content)])
+    assert (summary.authors, summary.dropped) == (1, {"guest": 2})
+
+
+def test_a_threads_starter_lends_nothing_to_those_who_reply(db, tmp_path):
+    reply = {"user": "ugo", "text": "due"}
+    post = {"user": "bea", "text": "uno", "time": "2021-01-01", "replies": [reply]}
+    thread = {"author": "ada", "age": 30, "date": "2020-01-01", "posts": [post]}
+    records = read_records(write_jsonl(tmp_path / "a.jsonl", [thread]))
+    assert [(r.author, r.nickname, r.age, r.date) for r in records] == [
+        ("bea", None, None, datetime(2021, 1, 1)),
+        ("ugo", None, None, None),
+    ]
+    own = write_jsonl(tmp_path / "a.jsonl", [thread | {"posts": [{"user": "ada", "text": "uno"}]}])
+    assert values(own, "age") == [(30, 30)]
+    with pytest.raises(CorpusError, match=r"'posts\.name' looks like one"):
+        load(db, tmp_path, [thread | {"posts": [{"name": "bea", "text": "uno"}]}])
+
+
+def test_a_list_of_tokens_is_not_a_list_of_posts(db, tmp_path):
+    with pytest.raises(CorpusError, match="single words"):
+        load(db, tmp_path, [{"author": "ada", "text": prose(1).split()}])
+
+
+def test_a_single_column_of_tsv_swallows_no_rows(tmp_path):
+    with pytest.raises(CorpusError, match="--no-quoting"):
+        values(saved(tmp_path, 'text\n"Bravo\ndue\nda 27"\n', "a.tsv"), "text")
