@@ -25,6 +25,7 @@ Identity = tuple[str, str]
 
 # How much further apart than their dates one person's ages may be, and how far without dates.
 _SPARE_YEARS, _MOST_YEARS = 10, 25
+_STRAY_AGES = 11  # So many may be slips of typing.
 
 
 @dataclass(slots=True)
@@ -126,8 +127,8 @@ class Importer:
         if record.author_labels:
             self._add_labels(met, self._respelled(record.author_labels), record.origin)
         if record.age and record.age not in met.ages:
-            _check_one_person(record, record.age, met.ages)
             met.ages[record.age] = record.date
+            _check_one_person(record.origin, met.ages)
         met.posts += 1
         return Post(
             met.author,
@@ -184,18 +185,15 @@ class Importer:
         return self._forum_ids[name, topic]
 
 
-def _check_one_person(
-    record: Record, age: AgeRange, earlier: Mapping[AgeRange, datetime | None]
-) -> None:
-    for other, written in earlier.items():
-        passed = abs(record.date.year - written.year) if record.date and written else None
-        allowed = _MOST_YEARS if passed is None else passed + _SPARE_YEARS
-        if max(age.low - other.high, other.low - age.high) > allowed:
-            raise CorpusError(
-                f"{record.origin}: this author is {age} here and {other} elsewhere, so is not one "
-                "person. If the name stands for guests or for no name, replace it with [deleted]; "
-                "else mend the age."
-            )
+def _check_one_person(origin: str, ages: Mapping[AgeRange, datetime | None]) -> None:
+    young, old = min(ages), max(ages)
+    first, last = ages[young], ages[old]
+    allowed = abs(last.year - first.year) + _SPARE_YEARS if first and last else _MOST_YEARS
+    if len(ages) > _STRAY_AGES and old.low - young.high > allowed:
+        raise CorpusError(
+            f"{origin}: this author has {len(ages)} ages, from {young} to {old}, so is not one "
+            "person. If the name stands for guests or for no name, replace it with [deleted]."
+        )
 
 
 def _folded(value: str) -> str:

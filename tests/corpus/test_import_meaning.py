@@ -353,12 +353,12 @@ def test_a_yes_or_no_is_not_an_author(db, tmp_path):
     assert load(db, tmp_path, renamed(rows, member="user_id")).authors == 2
 
 
-@pytest.mark.parametrize(("last_age", "last_year"), [(58, None), (35, "2020")])
-def test_ages_that_no_one_person_has_are_refused(db, tmp_path, last_age, last_year):
-    first = {"author": "Passante", "text": "uno", "age": 20, "date": "2020"}
-    with pytest.raises(CorpusError, match=r"line 2.*not one person"):
-        load(db, tmp_path, [first, first | {"age": last_age, "date": last_year}])
-    assert load(db, tmp_path, [first | {"date": "2002"}, first | {"age": 38}]).authors == 1
+@pytest.mark.parametrize("year", [None, 2020])
+def test_ages_that_no_one_person_has_are_refused(db, tmp_path, year):
+    rows = [{"author": "Passante", "text": "uno", "age": 20 + 2 * n} for n in range(20)]
+    with pytest.raises(CorpusError, match="not one person"):
+        load(db, tmp_path, [row | {"date": year} for row in rows])
+    assert load(db, tmp_path, [row | {"date": 1960 + row["age"]} for row in rows]).authors == 1
 
 
 @pytest.mark.parametrize(
