@@ -1,6 +1,7 @@
 """Opening a user's file, on disk or inside an archive."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -12,8 +13,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import IO, Any
-
-from w3lib.encoding import read_bom
 
 from ..errors import CorpusError
 
@@ -27,6 +26,13 @@ File = Path | zipfile.Path
 MAX_LINE_CHARACTERS = 50_000_000
 MAX_ARCHIVE_BYTES = 20 * 2**30
 _BLOCK_CHARACTERS = 1 << 18
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",  # It starts like UTF-16's.
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
 _UTF_8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80")
 _REDDIT_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -72,9 +78,10 @@ def check_archive(path: File, archive: zipfile.ZipFile) -> None:
 def read_blocks(path: File) -> Iterator[str]:
     """Text saved as UTF-8, windows-1252 or, with its mark, UTF-16, in pieces. Lines end in \\n."""
     with open_bytes(path) as file:
-        encoding, mark = read_bom(file.read(4))
-        file.seek(len(mark or b""))
-        text = io.TextIOWrapper(file, encoding or "utf-8", errors="surrogateescape")
+        start = file.read(4)
+        mark = next((mark for mark in _MARKS if start.startswith(mark)), b"")
+        file.seek(len(mark))
+        text = io.TextIOWrapper(file, _MARKS.get(mark, "utf-8"), errors="surrogateescape")
         try:
             while block := text.read(_BLOCK_CHARACTERS):
                 yield _with_windows_lines(block + text.readline(_BLOCK_CHARACTERS))

@@ -32,7 +32,7 @@ _WRAPPERS = ("meta", "metadata")
 # Elsewhere a column `id` is as likely to number the posts.
 _TAG_IT_HEADERS = {"id", "gender", "age", "topic", "sentence"}
 _VALUES_TRIED = 50
-# With a year in it, or a spreadsheet's number for a day. Such a column is refused, not passed over.
+# With a year in it, or a spreadsheet's number for a day. If ages hang on it, it is not passed over.
 _MEANT_AS_A_DATE = re.compile(r"\b(?:19|20)\d\d\b|^[1-4]\d{4}(?:[.,]\d+)?$")
 _NOT_A_NAME = re.compile(r"yes|no|s[iì]|true|false|vero|falso|\{.*:.*\}", re.IGNORECASE)
 _RIVAL_SHARE = 0.2
@@ -154,12 +154,14 @@ class Layout:
                 places.setdefault(name, header)
 
     def _by_name(self, field: str, free: Columns) -> str | None:
-        likely = LIKELY_NAMES.get(field, ())
+        likely, for_age = LIKELY_NAMES.get(field, ()), "age" not in self.fields
         fitting = [
             header
             for header in (self._of_the_author(free) if field in OF_THE_AUTHOR else free)
             if (field != "author" or _may_be_names(free[header]))
-            and (self._short_name(header, field) not in likely or _fits(field, free[header]))
+            and (
+                self._short_name(header, field) not in likely or _fits(field, free[header], for_age)
+            )
         ]
         return self._named((*SURE_NAMES[field], *likely), fitting, field)
 
@@ -196,7 +198,7 @@ def _may_be_names(values: Sequence[object]) -> bool:
     return not cells or not all(_NOT_A_NAME.fullmatch(str(cell)) for cell in cells)
 
 
-def _fits(field: str, values: Sequence[object]) -> bool:
+def _fits(field: str, values: Sequence[object], for_age: bool) -> bool:
     """Whether most of a column's values can be read as that field."""
     dates = [partial(parse_moment, order=partial(str, order)) for order in ORDERS]
     parsers: Mapping[str, Sequence[Callable[[str], object]]] = {
@@ -207,7 +209,7 @@ def _fits(field: str, values: Sequence[object]) -> bool:
     cells = [value for value in values if value is not None and known(str(value))][:_VALUES_TRIED]
     read = sum(
         any(_parses(parse, cell) for parse in parsers.get(field, dates))
-        or (field not in parsers and bool(_MEANT_AS_A_DATE.search(str(cell))))
+        or (for_age and field not in parsers and bool(_MEANT_AS_A_DATE.search(str(cell))))
         for cell in cells
     )
     return 2 * read >= len(cells)

@@ -91,7 +91,8 @@ class RecordParser:
                 f"{origin}: {key!r} holds a list. Give each post one value."
             ) from None
         except ValueError as error:
-            raise CorpusError(f"{origin}: {error} (column {key!r}).") from None
+            way_out = f"; if it is no {name}, import with --ignore" if name in _DATE_PARSERS else ""
+            raise CorpusError(f"{origin}: {error} (column {key!r}{way_out}).") from None
         return record, text_key
 
     def _meet(self, row: Row) -> None:

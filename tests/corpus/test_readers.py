@@ -202,7 +202,7 @@ def test_any_cell_is_a_date_or_a_message(cell):
 texts = st.lists(st.text().map(clean).filter(bool), min_size=1, max_size=4)
 
 
-@given(texts, st.sampled_from(",;\t"), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+@given(texts, st.sampled_from(",;\t"), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]))
 def test_any_text_survives_a_table(tmp_path_factory, texts, delimiter, encoding):
     path = tmp_path_factory.getbasetemp() / "any.csv"
     with path.open("w", encoding=encoding, newline="") as file:
