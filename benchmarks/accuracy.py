@@ -89,7 +89,7 @@ def corpora(sources: Iterable[str]) -> Iterator[Database]:
 
 
 def _prolific(folder: str) -> Path:
-    """Their gender also poses as irony, to try a recipe on a task that it was not made for."""
+    """Their gender also poses as the irony of each post, to try a recipe on the wrong task."""
     with gzip.open(DATA / _SOURCES["blogs"][0], "rt", encoding="utf-8") as file:
         posts = [json.loads(line) for line in file]
     words = Counter[str]()

@@ -16,7 +16,7 @@ from author_profiling.models import make_model
 from author_profiling.models.base import TextClassifier
 from author_profiling.training import TRAIN_WORDS
 from corpus.documents import load_documents
-from corpus.output.tables import Table
+from corpus.output.tables import Cell, Table
 from corpus.selection import POST_SEPARATOR, Document, Selection
 from corpus.splits import cv_splits
 
@@ -34,7 +34,7 @@ def main() -> None:
     with corpora([PROLIFIC]) as db:
         documents = load_documents(db, selection)
     one, several = (_cross_validate(documents, extra) for extra in (False, True))
-    rows = [
+    rows: list[list[Cell]] = [
         [str(length), len(one[length]), *_scores(one[length]), *_scores(several[length])]
         for length in one
     ]

@@ -38,9 +38,7 @@ def run(bench: Bench) -> Iterator[Row]:
 
 def _at_the_papers_size(bench: Bench) -> Iterator[Row]:
     ours = timed("profile", "eval", "--db", synthetic.database(bench, 1))
-    database = bench.folder / "eval-release.db"
-    timed_release(bench, "corpus", "import", synthetic.corpus_file(bench, 1), "--db", database)
-    theirs = timed_release(bench, "profile", "eval", "--db", database)
+    theirs = timed_release(bench, "profile", "eval", "--db", synthetic.release_database(bench, 1))
     name = "profile eval, the paper's size"
     seconds: dict[str, object] = {"seconds": ours.seconds, "baseline_seconds": theirs.seconds}
     yield Row(name, theirs.seconds / ours.seconds, 2, seconds)

@@ -10,7 +10,7 @@ from corpus.selection import Document
 
 from .batch import Array
 
-# A mention, a link and a hashtag, as we, PAN, IronITA or the writer spell them.
+# A mention, a link and a hashtag, as we, PAN, IronITA or the author spell them.
 _MARKS = (
     re.compile(r"\[USER\]|#USER#|<MENTION_|@\w"),
     re.compile(r"\[URL\]|#URL#|<URL>|https?://"),

@@ -34,7 +34,7 @@ class YearStack(Stack):
 
     def explain(self, X: Texts, top: int = 20) -> dict[str, list[Marker]]:
         weights = {
-            view: (columns, by_target[:, :1] * np.float32([-1, 1]))
+            view: (columns, by_target[:, :1] * np.array([-1, 1]))
             for view, (columns, by_target) in self._ngram_weights().items()
         }
         median = self.classes_[:-1][: np.searchsorted(self.shares_.cumsum(), 0.5) + 1][-1]

@@ -40,13 +40,13 @@ class Network(torch.nn.Module):
         """The token ids of chunks that cover every document, and the document of each chunk."""
         empty = self.tokenizer("")["input_ids"]
         opening, closing = empty[:-1], empty[-1:]
-        chunks, owners = [], []
+        chunks, documents = [], []
         for row, document in enumerate(batch):
             ids = self.tokenizer(document.text, add_special_tokens=False, verbose=False).input_ids
             count = max(1, -(-len(ids) // (self.chunk_tokens - len(empty))))
             chunks += [opening + part.tolist() + closing for part in np.array_split(ids, count)]
-            owners += [row] * count
-        return chunks, np.array(owners)
+            documents += [row] * count
+        return chunks, np.array(documents)
 
     def forward(self, chunks: list[list[int]]) -> torch.Tensor:
         inputs = self.tokenizer.pad({"input_ids": chunks}, return_tensors="pt").to(self.device)
@@ -59,11 +59,11 @@ class Network(torch.nn.Module):
     @torch.inference_mode()
     def scores(self, batch: Batch) -> Array:
         self.eval()
-        chunks, owners = self.chunks(batch)
+        chunks, documents = self.chunks(batch)
         totals = np.zeros((len(batch), self.head.out_features))
         for rows in _by_length(chunks, np.arange(len(chunks))):
-            np.add.at(totals, owners[rows], self([chunks[row] for row in rows]).cpu().numpy())
-        return totals / np.bincount(owners)[:, None]
+            np.add.at(totals, documents[rows], self([chunks[row] for row in rows]).cpu().numpy())
+        return totals / np.bincount(documents)[:, None]
 
     def trained_weights(self) -> dict[str, Array]:
         return {name: p.detach().half().cpu().numpy() for name, p in self._trained().items()}
@@ -90,8 +90,8 @@ class Network(torch.nn.Module):
 def train(
     network: Network, batch: Batch, codes: Array, epochs: int, learning_rate: float, seed: int
 ) -> None:
-    chunks, owners = network.chunks(batch)
-    labels = torch.as_tensor(codes[owners], device=network.device)
+    chunks, documents = network.chunks(batch)
+    labels = torch.as_tensor(codes[documents], device=network.device)
     random = np.random.default_rng(seed)
     steps = [rows for _ in range(epochs) for rows in _epoch(chunks, random)]
     optimizer = torch.optim.AdamW(network.parameter_groups(learning_rate), fused=True)

@@ -79,7 +79,8 @@ def _one_against_rest(blocks: list[Matrix], codes: Array, cost: float) -> Array:
     signs = 2 * np.eye(len(counts))[codes] - 1
     balanced = cost * (counts.mean() / counts)[codes, None]
     if len(counts) == 2:
-        return solve_svm(kernel, signs[:, 1:], balanced, _TOLERANCE) * np.array([-1, 1])
+        second = solve_svm(kernel, signs[:, 1:], balanced, _TOLERANCE)
+        return np.hstack([-second, second])
     # With more than two classes LIBLINEAR weights the one, and not the rest.
     costs = np.where(signs > 0, balanced, cost)
     parts = np.array_split(np.arange(len(counts)), -(-len(counts) // _CLASSES_AT_ONCE))
