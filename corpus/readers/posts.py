@@ -62,7 +62,9 @@ class PostTable:
             names[record.author].add(record.nickname)
         if {"poster_id", "post_username"} <= self.layout.headers.keys():
             return {"1", "-1"}  # phpBB's
-        return {author for author in ("-1", "0", "1") if len(names[author] - {None}) > 1}
+        # Elsewhere 1 is the founder, who may have changed name.
+        most_names = {"-1": 1, "0": 1, "1": 3}
+        return {author for author, most in most_names.items() if len(names[author] - {None}) > most}
 
     def check_authors(self) -> None:
         if self._options.no_authors or self.table.no_authors:

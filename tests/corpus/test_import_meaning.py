@@ -373,6 +373,12 @@ def test_the_id_that_a_forum_gives_all_its_guests(db, tmp_path, content):
     assert (summary.authors, summary.dropped) == (1, {"guest": 2})
 
 
+def test_a_founder_who_changed_name_is_no_guest(db, tmp_path):
+    content = "user_id,username,text\n1,admin,uno\n1,ada,due\n2,bea,tre\n"
+    summary = import_files(db, [saved(tmp_path, content)])
+    assert (summary.authors, summary.dropped) == (2, {})
+
+
 def test_a_threads_starter_lends_nothing_to_those_who_reply(db, tmp_path):
     reply = {"user": "ugo", "text": "due"}
     post = {"user": "bea", "text": "uno", "time": "2021-01-01", "replies": [reply]}
