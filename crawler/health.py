@@ -55,6 +55,7 @@ class Checks:
 
     shows_birth_dates: bool = False
     dateless: dict[int, bool] = field(default_factory=dict)  # user id: tried in other forms?
+    post_counts: dict[int, int | None] = field(default_factory=dict)  # on profiles, by user id
     unknown_labels: set[str] = field(default_factory=set)
     comparing: asyncio.Lock = field(default_factory=asyncio.Lock)
     threads_fetched: int = 0  # to compare with

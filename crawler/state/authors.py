@@ -12,6 +12,7 @@ from corpus.database.schema import (
     authors,
     forgotten,
     frontier,
+    missing_posts,
     posts,
     profiles,
     release_authors,
@@ -111,7 +112,14 @@ class Authors:
         connection.execute(these.values(read_at=datetime.min))
 
     def queue_rechecks(self, connection: Connection, forum_id: int) -> None:
-        """Queue the old profiles of the authors who have posts from this forum."""
+        """Queue the old profiles of the authors who have posts from this forum.
+
+        One whose post is missing counts as old: its count of posts may bear that out.
+        """
+        missing = select(authors.c.pseudonym).select_from(missing_posts.join(posts).join(authors))
+        doubted = profiles.c.pseudonym.in_(missing.where(posts.c.forum_id == forum_id))
+        earlier = profiles.c.read_at < self._crawl.run_started_at
+        connection.execute(update(profiles).where(doubted, earlier).values(read_at=datetime.min))
         wrote_there = exists().where(
             posts.c.author_id == authors.c.id, posts.c.forum_id == forum_id
         )

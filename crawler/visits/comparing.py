@@ -45,7 +45,9 @@ async def agrees_with_threads(
 def _worth_comparing(forum: Forum, posts: Sequence[PagePost]) -> list[PagePost]:
     """A few posts at first, and then any that is longer than those and so may be an excerpt."""
     readable = [post for post in posts if post.is_readable]
-    longest = max(readable, key=lambda post: len(post.text))
+    # A list may cut posts by characters or by words.
+    records = max(readable, key=lambda post: len(post.text)), max(readable, key=_words)
+    longest = max(records, key=lambda post: post.text.endswith(("...", "…")))
     if forum.compared_words is None:
         others = [post for post in readable if post is not longest]
         return [longest, *others[:: max(1, len(others) - 1)]][:_FIRST_POSTS]

@@ -55,13 +55,13 @@ async def _if_wanted(run: Run, forum: Forum, visit: Visit) -> Visit | None:
     limit = run.options.words_per_author
     if visit.start and not limit:  # The pages of someone not kept are never queued.
         return visit
-    author, profile = await meet(run, forum, visit.item)
+    author = await meet(run, forum, visit.item)
     if not isinstance(author, Author):
         with run.db.write() as connection:
             run.frontier.drop_author(connection, visit.pseudonym)
         return None
-    if visit.size is None and profile and profile.posts is not None:
-        visit = replace(visit, size=profile.posts)
+    if visit.size is None:
+        visit = replace(visit, size=run.checks[forum.id].post_counts.get(visit.item))
     if not limit and visit.size != 0:
         return visit
     with run.db.write() as connection:

@@ -108,7 +108,7 @@ def _refuse_repeat(run: Run, connection: Connection, visit: Visit, rows: Sequenc
 
 async def _read_first(run: Run, forum: Forum, visit: Visit) -> tuple[Page, list[PagePost]] | None:
     is_listed = visit.listed_in == run.crawl.id
-    is_unlisted = False
+    is_unlisted = visit.size == 0  # A profile says that there are no posts.
     if not is_listed:
         with run.db.read() as connection:
             is_unlisted = run.listings.lists_are_whole(connection, forum.id)

@@ -18,20 +18,20 @@ _DATELESS_IN_A_ROW = 20
 _PROFILES_TRIED_OTHERWISE = 10
 
 
-async def meet(run: Run, forum: Forum, user_id: int) -> tuple[Standing, Profile | None]:
-    """Someone's standing, and their profile if it had to be read for that."""
+async def meet(run: Run, forum: Forum, user_id: int) -> Standing:
+    """Someone's standing, for which their profile is read if it is unknown or old."""
     pseudonym = run.authors.pseudonym(forum.network, user_id)
     # Two pages in flight may need the same profile.
     async with run.meeting.setdefault(pseudonym, asyncio.Lock()):
         with run.db.read() as connection:
             if known := run.authors.look_up(connection, [pseudonym]):
-                return known[pseudonym], None
+                return known[pseudonym]
         found = await _read(run, forum, user_id)
         profile = found if isinstance(found, Profile) else None
         with run.db.write() as connection:
             run.authors.record(connection, str(forum.network), user_id, found)
             run.remember_nicknames(connection, [profile.nickname] if profile else [])
-            return run.authors.look_up(connection, [pseudonym], even_stale=True)[pseudonym], profile
+            return run.authors.look_up(connection, [pseudonym], even_stale=True)[pseudonym]
 
 
 async def visit_profile(run: Run, forum: Forum, visit: Visit) -> None:
@@ -75,6 +75,7 @@ async def _read(run: Run, forum: Forum, user_id: int) -> Profile | str:
         raise
     run.pages_read[Kind.PROFILE] += 1
     checks = run.checks[forum.id]
+    checks.post_counts[user_id] = profile.posts
     checks.shows_birth_dates |= bool(profile.birth_date)
     if checks.shows_birth_dates:
         return profile

@@ -14,8 +14,11 @@ from corpus.masking import Masker
 
 from .history import History
 
+SEEDS = range(int(os.environ.get("CRAWL_HISTORIES", "30")))
+FOUND_FAULTS = 213, 881, 941
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CRAWL_HISTORIES", "30"))))
+
+@pytest.mark.parametrize("seed", sorted({*SEEDS, *FOUND_FAULTS}))
 def test_a_healthy_crawl_ends_with_what_the_site_shows(db, seed):
     history = History(seed, db)
     crawl = history.crawl

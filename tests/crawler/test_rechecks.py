@@ -164,7 +164,6 @@ def test_deleted_posts_are_hidden_at_once_and_erased_by_a_later_run(forum, offli
     assert crawl(route=route).erased == 50
     assert len(crawl.query(select(posts))) == 3
     assert crawl.query(select(threads.c.title)) == [("Altro",)]
-    assert not crawl.asked(Kind.PROFILE)
 
 
 @on_both_routes
