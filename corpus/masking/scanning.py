@@ -53,8 +53,7 @@ class _Cues(dict[str, Sequence[_Cue]]):
 
     def among(self, tokens: list[str]) -> list[str]:
         """The tokens that hold a cue, in order."""
-        cued = set(filter(self.__getitem__, set(tokens) - self.plain))
-        return list(filter(cued.__contains__, tokens)) if cued else []
+        return list(filter(self.__getitem__, filterfalse(self.plain.__contains__, tokens)))
 
     def _in_word(self, word: str, start: int) -> list[_Cue]:
         cues = []

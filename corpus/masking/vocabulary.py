@@ -1,10 +1,12 @@
 """How common a word is, by wordfreq: what tells a name from an ordinary word."""
 
-import math
+import gzip
 import re
 import string
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from itertools import chain
+from pathlib import Path
 
 LANGUAGES = ("it", "en", "es")
 # On the Zipf scale, where 3 is once in a million words and 6 once in a thousand.
@@ -20,18 +22,17 @@ _STRETCHED_FAR = re.compile(r"(.)\1\1+")
 
 def commonness(word: str, language: str | None = None) -> float:
     """The Zipf value of a lower-case word, by default its highest; 0 if less than ordinary."""
-    frequency = _frequencies(language).get(word) if language else _highest_frequency(word)
-    return math.log10(frequency) + 9 if frequency else 0
+    return _ordinary_words(language).get(word, 0) if language else _highest(word)
 
 
 @lru_cache(maxsize=1 << 15)
-def _highest_frequency(word: str) -> float:
-    return max(_frequencies(language).get(word, 0) for language in LANGUAGES)
+def _highest(word: str) -> float:
+    return max([_ordinary_words(language).get(word, 0) for language in LANGUAGES])
 
 
 def is_attested(word: str, language: str) -> bool:
     """Whether a lower-case word occurs at all in a language: once in a hundred million words."""
-    return word in _frequencies(language) or word in _all_words(language)
+    return word in _ordinary_words(language) or word in _all_words(language)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -44,7 +45,7 @@ def is_misspelling(word: str, language: str) -> bool:
         for letter in ("", *string.ascii_lowercase)
         for skipped in (0, 1)
     )
-    return any(map(_frequencies(language).__contains__, variants))
+    return any(map(_ordinary_words(language).__contains__, variants))
 
 
 def unstretched(word: str) -> set[str]:
@@ -63,21 +64,31 @@ def language_at(text: str, place: int) -> str:
 
 @cache
 def _commonest(language: str) -> frozenset[str]:
-    threshold = 10 ** (EVERYDAY - 9)
-    frequencies = _frequencies(language)
-    return frozenset(word for word, frequency in frequencies.items() if frequency >= threshold)
+    return frozenset(word for word, zipf in _ordinary_words(language).items() if zipf >= EVERYDAY)
 
 
 @cache
-def _frequencies(language: str) -> dict[str, float]:
-    from wordfreq import get_frequency_dict
-
-    return get_frequency_dict(language, "small")
+def _ordinary_words(language: str) -> dict[str, float]:
+    bands = enumerate(_bands("small", language))
+    return {word: zipf for n, words in bands for zipf in [(900 - n) / 100] for word in words}
 
 
 @cache
 def _all_words(language: str) -> dict[str, None]:
-    """A dict of strings, read past wordfreq's cache, is one that the garbage collector skips."""
-    from wordfreq import available_languages, read_cBpack
+    """A dict of strings, unlike a set, is one that the garbage collector skips."""
+    return dict.fromkeys(chain.from_iterable(_bands("large", language)))
 
-    return dict.fromkeys(chain.from_iterable(read_cBpack(available_languages("large")[language])))
+
+def _bands(size: str, language: str) -> tuple[tuple[str, ...], ...]:
+    """One of wordfreq's lists, in bands a hundredth of a Zipf unit wide, from 9 down.
+
+    `wordfreq.read_cBpack` describes the format. Importing that package takes longer than masking
+    a thousand posts, so its file is read here.
+    """
+    import msgpack
+
+    package = find_spec("wordfreq")
+    assert package and package.origin
+    path = Path(package.origin).parent / "data" / f"{size}_{language}.msgpack.gz"
+    _header, *bands = msgpack.unpackb(gzip.decompress(path.read_bytes()), use_list=False)
+    return tuple(bands)
