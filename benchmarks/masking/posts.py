@@ -32,7 +32,8 @@ def draw(posts: list[str]) -> dict[str, list[int]]:
     """The numbers of the posts in each stratum.
 
     The masker was changed after its errors on "first" and "numbered" were read, so only "second"
-    is a fair test. Draw and label a third sample before you learn from the errors on that.
+    is a fair test. It has been scored twice, and its errors never read.
+    Draw and label a third sample before you learn from the errors on that.
     """
     written = [number for number, text in enumerate(posts) if text]
     plain = Random(SEED).sample(written, RANDOM_POSTS)

@@ -17,6 +17,7 @@ from .names import first_name_rule
 from .nicknames import Nicknames
 from .phones import PHONE_RULES
 from .replacing import replace
+from .rosters import with_rosters
 from .rules import PLACEHOLDERS, REMOVED, Span
 from .scanning import Scanner
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 __all__ = ["MASKING_VERSION", "PLACEHOLDERS", "Masker", "Span", "stated_ages"]
 
 # Raised whenever any text would be masked differently, so that caches can tell.
-MASKING_VERSION = 4
+MASKING_VERSION = 5
 
 
 class Masker:
@@ -54,7 +55,7 @@ class Masker:
     def spans(self, text: str) -> list[Span]:
         """What `mask` replaces, in order. A statement that it removes has the placeholder ""."""
         spans = self._scanner.spans(text)
-        return with_echoes(text, spans) if spans else spans
+        return with_echoes(text, with_rosters(text, spans)) if spans else spans
 
     @cached_property
     def _scanner(self) -> Scanner:

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from .rules import ADDRESS, Pattern, Rule, Span
 from .vocabulary import GRAMMATICAL, commonness
 
-_STREET = "via viale piazza piazzale piazzetta corso largo vicolo strada contrada lungomare calle"
+_STREET = (
+    "via viale piazza piazzale piazzetta corso largo vicolo strada contrada lungomare calle"
+    " località"
+)
 _SHORT_STREET = r"v\.le|p\.z?za|p\.le|c\.so"
 _PARTICLE = r"(?:d[aei]|del|dell[aeo]|dei|degli|da[il]|san|santa) |d(?:ell)?['’] ?"
 _CAPITALISED = r"(?-i:\p{Lu})(?:\p{L}|['’](?=\p{L})){0,20}\.?"
@@ -27,7 +30,8 @@ _ITALIAN = Pattern(
 _ITALIAN_LOWER_CASE = Pattern(
     rf"(?:(?<=(?:\bin|indirizzo è) |^|[\n,:] ?)|(?=.{{5,40}}\d,? \d{{5}}\b"
     rf"|.{{5,40}} n[.°]))(?:{_SHORT_STREET}|\w+) (?:{_PARTICLE})?"
-    r"(?!di |del )(?P<name>\p{L}+(?: (?!n\b)\p{L}+){0,2}?),? (?:(?:n[.°r]{0,2}|numero|civico) ?)?"
+    r"(?!di |del |statale |provinciale )"
+    r"(?P<name>\p{L}+(?: (?!n\b)\p{L}+){0,2}?),? (?:(?:n[.°r]{0,2}|numero|civico) ?)?"
     rf"\d{{1,3}}(?:/?[a-d]\b)?{_NO_QUANTITY}\b"
 )
 _ENGLISH_STREET = "street st road rd avenue ave lane drive boulevard blvd terrace court way square"

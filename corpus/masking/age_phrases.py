@@ -13,7 +13,8 @@ _HEDGE = (
     r"(?:(?:quasi|solo|soltanto|solamente|appena|da poco|da poch?\w \w+|gi[aà]'?|ormai|oramai|circa"
     r"|ben|ancora|purtroppo|compiuto|anch['’ ]?io|anche io|io|ora|adesso|attualmente|ahim[eè]"
     r"|infatti|comunque|invece|esattamente|ieri|oggi|la bellezza di|la (?:bella|tenera|veneranda)"
-    r" et[aà]'? di|(?P<vague>più di|meno di|oltre|sui|superato i|passato i)) ){0,3}"
+    r" et[aà]'? di|(?:un|l)['’]et[aà]'? di"
+    r"|(?P<vague>più di|meno di|oltre|sui|superato i|passato i)|raggiunto i) ){0,3}"
 )
 _I = (
     r"(?:(?:io|anch['’ ]?io|anche io|pure io|(?:per )?ora|adesso|oggi|domani|ieri|ormai|oramai"
@@ -29,12 +30,13 @@ _REMARKS = (
     r"|e mezzo|e passa|d(?:i |['’])et[aà]'?|portati \w+|appena|circa|ormai|esatti|tondi|a breve"
     r"|oggi|domani|attualmente|anch['’]io|io|quasi|a \w+(?:aio|zo|ile|ggio|gno|glio|osto|bre)"
     rf"|[tf]ra (?:poco|\w+ (?:giorn|mes|settiman)\w))\b{_ENDS}| compiuti| suonati| e mezzo"
+    r"| sulle spalle| da poco(?! \w)"
     r"|,? ?(?:(?:e )?vado per i|quasi) \d\d\b(?! ann)| ?\((?:quasi |vado per"
     r" i )?\d\d\b[^()\n]{0,25}\)"
     r"){0,3}"
 )
 _ANNI = (
-    r"['’ ]{0,2}(?:ann+i+|aa|annetti|primavere)\b(?! (?:di (?!et[aà]|(?-i:[A-Z][a-z]))"
+    r"['’ ]{0,2}(?:ann+[io]+|ani|aa|annetti|primavere)\b(?! (?:di (?!et[aà]|cui |(?-i:[A-Z][a-z]))"
     r"|d['’](?!et[aà])"
     r"|in (?:più|meno)|più|meno di|f[aà]\b|che\b|davanti|alle spalle|da \w+re\b|per \w+re\b|luce))"
     rf"{_REMARKS}"
@@ -45,13 +47,13 @@ _INTRODUCED = (
     rf"(?:(?:mi chiamo|nome è) [\w\[\]'’]+(?: \w+)??(?<! da| per| a)"
     rf"|sono {_NAME}(?: {_NAME})?(?: d[ia] {_NAME})?|sono \w+(?=,)"
     r"|sono (?!ormai|quasi|circa|gi[aà]|oltre|ben|solo|almeno|appena|ancora|pure|anche|tipo|stat)"
-    r"\w{2,}[^\Wi]|mi presento)"
+    rf"\w{{2,}}[^\Wi]|mi presento(?:\W{{1,4}}{_NAME})?)"
 )
 
 _EN_HEDGE = (
     r"(?:(?:only|just|almost|nearly|now|already|still|currently|also|about|barely|maybe) ){0,2}"
 )
-_EN_AM = r"(?:i['’]?m|i am)"
+_EN_AM = r"(?:i['’]?m|i ?am)"
 _EN_BE = (
     rf"(?:(?:now|today) )?(?:{_EN_AM}(?: turning| going to be| gonna be)?|i(?:['’]ll| will) (?:be"
     rf"|turn)"
@@ -59,7 +61,8 @@ _EN_BE = (
 )
 _EN_OLD = r"[ -]?(?:(?:years?|yrs?\.?)[ -](?:old|young|of age)|y/?o|y\.o)\b"
 _EN_WHEN = (
-    r"(?: (?:now|today|tomorrow|yesterday|myself|too|soon|(?:this|next|last) \w+|going on \d\d)\b)"
+    r"(?: (?:now|and a half|today|tomorrow|yesterday|myself|too|soon|(?:this|next|last) \w+"
+    r"|going on \d\d)\b)"
 )
 
 
@@ -78,6 +81,12 @@ WITH_UNIT = {
     _ANNI + _ENDS: (
         _lead(rf"{_I}{_I_AM_A}{_PERSON} di {_HEDGE}"),
         _lead(rf"una? {_PERSON} di {_HEDGE}", before=rf"{_INTRODUCED} ?, ?"),
+    ),
+    # Elsewhere "anni che" and "anni di" begin a span of time.
+    r"['’ ]?anni(?= che\b| di \p{L})(?! di et[aà])": (
+        _lead(rf"di {_HEDGE}", before=rf"{_I_AM_A}(?:\w+ ){{1,2}}"),
+        _lead(_HAVE + _HEDGE, before=rf"{_INTRODUCED}(?:,| ed?)? "),
+        _lead(_HEDGE, before=rf"(?:chiamo|sono) {_NAME}(?: {_NAME})?,? "),
     ),
     _ANNI: (
         _lead(rf"(?:{_HAVE}|{_TURNED}){_HEDGE}", before=_NOT_NOW),
@@ -99,6 +108,7 @@ WITH_UNIT = {
     _ENNE: (
         _lead(rf"(?:una? )?{_HEDGE}", before="sono "),
         _lead(_HEDGE, before=rf"(?:{_I_AM_A}(?:\w+ ){{1,2}}|{_INTRODUCED}, ?)"),
+        _lead(r"(?:da (?:buona?|brav[oa])|essendo(?: una?)?|io,? da) (?:quasi )?"),
     ),
     rf"{_EN_OLD}(?: (?:guy|girl|man|woman|boy|(?:fe)?male))?{_ENDS}": (
         _lead(rf"{_EN_AM} an? {_EN_HEDGE}"),
@@ -106,15 +116,22 @@ WITH_UNIT = {
     rf"{_EN_OLD}(?: \w+)?(?=,? i\b)": (_lead("(?:as|being) an? "),),
     rf"{_EN_OLD}{_EN_WHEN}?": (
         _lead(_EN_BE + _EN_HEDGE, before=_NOT_NOW),
-        _lead("", before=rf"{_EN_AM} an? (?:\w+,? )?"),
+        _lead("", before=rf"(?:{_EN_AM}|(?:name is|{_EN_AM}) {_NAME},) an? (?:\w+,? )?"),
         _lead("(?:am )?", before=rf"(?:name is|{_EN_AM}) \S{{1,30}}(?: \S{{1,30}})?(?:, | and )"),
     ),
     r" años\b(?: de edad|(?! de ))": (_lead("(?:yo )?tengo (?:casi |solo |ya )?"),),
     r"[mf] here\b": (_lead("", before=_SENTENCE_START),),
 }
 WITHOUT_UNIT = {
+    r" d(?:i |['’])anni\b": (_lead(rf"{_I}(?:ne )?ho {_HEDGE}"),),
     rf"(?:{_ANNI}|{_EN_OLD}|\b)": (
-        _lead(r"(?:la mia |my )?(?:et[aà]'?|age|edad|anni) ?[:=] ?|(?:la )?mia età è |my age is "),
+        _lead(r"(?:la mia |my )?(?:et[aà]'?(?: reale| vera)?|age|edad|anni) ?[:=] ?"),
+        _lead("(?:la )?mia età è |my age is "),
+        _lead(
+            "",
+            before=r"ho (?:la |circa la |quasi la )(?:tua |sua )?(?:stessa )?et[aà]'?(?:, | ?\()",
+        ),
+        _lead("et[aà]'? ", before=rf"{_INTRODUCED}(?: d[ia] \w+)?,? "),
         _lead(r"(?:quanti anni (?:ho|hai)|how old (?:are you|am i)) ?[?:]{1,2} ?"),
     ),
     rf"(?:{_ANNI}|{_REMARKS}{_ENDS})": (

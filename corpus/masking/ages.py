@@ -15,12 +15,12 @@ from .scanning import Scanner
 _NUMBER = re.compile(
     r"(?:(?P<number>\d\d?|\w+ty[ -](?:one|two|three|four|five|six|seven|eight|nine)\b"
     r"|\w+?(?=anni\b|enne\b|\b))(?<!AGE)|AGE\])"
-    r"(?=(?P<unit>['’ -]{0,2}(?:ann|aa\b|[mf] here|primav|enne|y[ero/.]|años))?)",
+    r"(?=(?P<unit>['’ -]{0,2}(?:ann|ani\b|aa\b|[mf] here|primav|enne|y[ero/.]|años))?)",
     re.IGNORECASE,
 )
 # Most numbers are no age, and the token before one that has no unit tells so quickly.
 _LEADS_ON = re.compile(
-    r"(?:\W*|.*\W)(?:ho|compi\w+|faccio|over|under|et[aà]'?|aged?|anni|è|is|i?m|am|be|turn\w*|my"
+    r"(?:\W*|.*\W)(?:ho|compi\w+|faccio|over|under|et[aà]'?|aged?|anni|è|is|i?m|i?am|be|turn\w*|my"
     r"|mio"
     r"|quasi|solo|appena|già|ormai|ben|only|just|almost|nearly|now|already|still|currently|also"
     r"|about|barely|maybe|early|mid-?|late)|.*[:?=(,]"

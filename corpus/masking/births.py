@@ -28,7 +28,7 @@ _ON = (
 )
 _PLACE = r"(?:a|ad|in|en) (?:\(?[\p{L}'’]+\)?,? ){1,4}?"
 _IS = r"[\s:,(]{1,4}(?:(?:è|e['’]?|sarà|era|cade|is|was|es) )?"
-_I_WAS = r"(?:(?:io |anch['’]io |esattamente )?sono? |essendo |i was |i['’]m |yo )?"
+_I_WAS = r"(?:(?:anch['’]io |io |esattamente )?sono? |essendo |i was |i['’]m |yo )?"
 _MY = r"(?:(?:(?:il|la) )?(?:mi[oa]?|my|(?:when is )?your) )"
 
 # Each is matched at its cue, and runs up to the date.
@@ -50,7 +50,8 @@ _OF_SOMEONE_ELSE = Pattern(
 )
 # "le gomme sono del 1998" has another subject.
 _I_AM_OF = Pattern(
-    r"(?<=(?:^|[^\w ] ?|\n|\b(?:e|ma) |(?=io |anch))(?P<lead>(?:io |anch['’]io )?sono? "
+    r"(?<=(?:^|[^\w ] ?|\n|\b(?:e|ma) |(?=io |anch))(?<!anch['’])"
+    r"(?P<lead>(?:io |anch['’]io )?sono? "
     rf"(?:del |dell(?=['’])|un )['’‘]?))(?P<date>19\d\d\b|20[01]\d\b|{_SHORT_YEAR}"
     rf"|(?<=['’‘])\d\d\b)"
     r"(?! ?(?:enne|ann|cc|cv))"

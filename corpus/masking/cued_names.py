@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from .coinages import is_known, is_unheard_of, is_verb_form, looks_foreign
 from .first_names import (
     Doubt,
     doubt_about,
@@ -21,14 +22,13 @@ from .vocabulary import (
     FAMILIAR,
     GRAMMATICAL,
     commonness,
-    is_attested,
     is_misspelling,
     language_at,
     unstretched,
 )
 
 _WORD = r"(?P<word>(?:(?-i:[DO])['’])?[^\W\d_]\w{1,29})(?![\w@]|['’](?!s\b)\w|\.(?:it|com)\b)"
-_ANOTHER = re.compile(rf"(?:,| e| ed| and| &| o)(?: anche)?(?: a)? {_WORD}", re.IGNORECASE)
+_ANOTHER = re.compile(rf"(?: ?, ?| (?:ed?|and|&|o) )(?:anche )?(?:a )?{_WORD}", re.IGNORECASE)
 _ALIAS = re.compile(rf" ?\((?=[a-z]|\w+\d){_WORD}\)")
 _INITIALS = 4  # at most so many capitals stand for a name
 _CONTEXT = 10
@@ -68,19 +68,20 @@ def _judged_alone(word: str, odds: Odds) -> bool | None:
     if odds is Odds.WEAK or len(word) < 3 or common >= EVERYDAY or _INFLECTED.search(lower):
         return False
     if word[0].isupper() and not word.isupper():
-        return None if common else True
+        return None if common else not is_verb_form(lower)
     return False if common or len(set(lower)) < 3 else None
 
 
 def _is_rare_enough(word: str, odds: Odds, language: str) -> bool:
-    spellings = unstretched(word.lower())
+    lower = word.lower()
     if word[0].isupper() and not word.isupper():
-        common = max(commonness(spelling, language) for spelling in spellings)
+        common = max(commonness(spelling, language) for spelling in unstretched(lower))
         return common < FAMILIAR if odds is Odds.STRONG else not common
-    if any(is_attested(spelling, language) for spelling in spellings):
-        is_word = len(word) > _INITIALS if word.isupper() else _VERB_OR_PLURAL.search(word)
-        return odds is Odds.STRONG and not is_word
-    return odds is Odds.STRONG or not is_misspelling(word.lower(), language)
+    if is_known(lower, language):
+        if odds is Odds.FAIR:
+            return language == "it" and word.islower() and looks_foreign(word)
+        return len(word) <= _INITIALS if word.isupper() else not _VERB_OR_PLURAL.search(word)
+    return odds is Odds.STRONG or not (is_verb_form(lower) or is_misspelling(lower, language))
 
 
 def _is_used_as_name(word: str, odds: Odds, common: float) -> bool:
@@ -121,7 +122,8 @@ def _find(text: str, start: int, end: int) -> Iterator[Span]:
             if not is_name(text, *found.span("word"), odds):
                 break  # nor will it be at lower odds
             if before.at(text, start):
-                name_end = end_of_name(text, *found.span("word"))
+                commonest = EVERYDAY if odds is Odds.CERTAIN else FAMILIAR
+                name_end = end_of_name(text, *found.span("word"), commonest=commonest)
                 yield Span(found.start("word"), name_end, NAME)
                 yield from listed_after(text, name_end, min(odds, Odds.FAIR))
                 return
@@ -134,10 +136,17 @@ def listed_after(text: str, end: int, odds: Odds) -> Iterator[Span]:
         end = alias.end()
     for _ in range(_MOST_NAMES):
         found = _ANOTHER.match(text, end)
-        if not found or not is_name(text, *found.span("word"), odds):
+        if not found or not _is_listed_name(text, *found.span("word"), odds):
             return
         end = end_of_name(text, *found.span("word"))
         yield Span(found.start("word"), end, NAME)
+
+
+def _is_listed_name(text: str, start: int, end: int, odds: Odds) -> bool:
+    """Beside any name, a word with a capital that no language knows is one too."""
+    if odds is Odds.WEAK and text[start].isupper() and is_unheard_of(text, start, end):
+        odds = Odds.FAIR
+    return is_name(text, start, end, odds)
 
 
 CUED_NAME = Rule(_find, words=" ".join(LEADS_BY_WORD))

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from .vocabulary import FAMILIAR, commonness
@@ -29,6 +29,17 @@ def everyday_names() -> dict[str, str]:
     return {name: language for name, language in names.items() if not names_nobody(name)}
 
 
+def pet_names() -> set[str]:
+    """What may be made of Italian names, in lower case: "fabione", "carletto", "luisella"."""
+    endings = {"o": ("one", "ino", "etto", "uccio"), "a": ("ina", "etta", "ella", "uccia")}
+    return {
+        (name[:-1] + ending).replace("ii", "i")
+        for name, language in everyday_names().items()
+        if language == "it" and 4 < len(name) < 8
+        for ending in endings.get(name[-1], ())
+    }
+
+
 def names_nobody(word: str) -> bool:
     return word in _listed("never_names")
 
@@ -45,6 +56,7 @@ def doubt_about(name: str) -> Doubt:
     return _doubts().get(name, Doubt.NONE)
 
 
+@lru_cache(maxsize=1 << 15)
 def is_first_name(word: str) -> bool:
     """Whether a lower-case word is a first name somewhere, and no familiar word besides."""
     if word in everyday_names() or word in _doubts():

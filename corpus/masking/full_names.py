@@ -12,23 +12,26 @@ _NEXT_WORD = Pattern(
 _MOST_WORDS = 4
 
 
-def end_of_name(text: str, start: int, end: int) -> int:
-    """Where the name ends that begins with the word from `start` to `end`."""
+def end_of_name(text: str, start: int, end: int, *, commonest: float = FAMILIAR) -> int:
+    """Where the name ends that begins with the word from `start` to `end`.
+
+    A word with a capital is taken for a surname if it is rarer than `commonest`.
+    """
     first = text[start:end]
     for _ in range(_MOST_WORDS - 1):
         found = _NEXT_WORD.at(text, end)
-        if not found or not _continues(first, found["word"], bool(found["particle"])):
+        if not found or not _continues(first, found["word"], bool(found["particle"]), commonest):
             break
         end = found.end()
     return end
 
 
-def _continues(first: str, word: str, has_particle: bool) -> bool:
+def _continues(first: str, word: str, has_particle: bool, commonest: float) -> bool:
     lower = word.lower()
     if word[0].isupper() and not word.isupper():
         if has_particle or is_common_surname(lower) or lower in everyday_names():
             return True
-        return commonness(lower) < FAMILIAR and not _is_verb(lower)
+        return commonness(lower) < commonest and not _is_verb(lower)
     if first.istitle() or first.isupper() != word.isupper():
         return False
     # With no capital to go by.

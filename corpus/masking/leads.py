@@ -29,9 +29,10 @@ _GREETINGS = (
 )
 _PRAISE = (
     "bravo brava bravissimo bravissima grande grandissimo scusa scusami tranquillo tranquilla caro"
-    " cara carissimo carissima carissimi guarda ok vedi senti esatto vero giusto perfetto ottimo"
+    " cara carissimo carissima carissimi guarda ok senti esatto vero giusto perfetto ottimo"
     " sorry"
 )
+_FONDLY = "buon mitico mitica caro cara carissimo carissima"
 _EXCLAMATIONS = "caspita cavolo oddio ohilà wow lol bella forza eh ah oh beh sì yeah"
 _CLOSINGS = (
     "ciao grazie saluti saluto salutoni presto abbraccio bacio baci bacione cordialmente regards"
@@ -52,7 +53,7 @@ _HELLO_BEFORE = (
     r"\b(?:ciao|salve|piacere|buongiorno|buonasera|presento|benvenut[oa]|hi|hello|hey|hola)\b"
     r"[^\n]{0,30}\W"
 )
-_CLAUSE_START = r"(?:^|[^\w ]|\b(?:e|ma|ciao)) ?"
+_CLAUSE_START = r"(?:^|[^\w -]|(?<!\w)-|\b(?:e|ma|ciao)) ?"
 _NAMED = r"""[\s:,."]{1,5}"""
 _LAST_WORDS = r"(?=\w+(?: \w+)?\W{0,6}(?:$|\n|p\.?s\b))\b"
 
@@ -92,11 +93,17 @@ _LEADS = (
     Lead(Odds.FAIR, _CLOSINGS, rf"(?: a tutti| a voi)?(?: da |[\s,.!;-]{{1,6}}){_LAST_WORDS}"),
     Lead(
         Odds.FAIR,
-        "auguri auguroni complimenti benvenuto ringraziamento saluto",
+        "auguri auguroni complimenti benvenuto benvenuta grazie ringraziamento saluto saluti"
+        " abbraccio applauso bacio",
         f"{_WARMLY} (?:a|ad|da) {_DEAR}",
     ),
     Lead(Odds.WEAK, _GREETINGS, f'{_WARMLY}(?: a| ad| to)?[ ,.!"]{{1,6}}'),
     Lead(Odds.FAIR, _PRAISE, f",? {_DEAR}", before=_CLAUSE_START),
+    Lead(Odds.FAIR, _FONDLY, before=r"\b(?:il|la|mi[oa]|nostr[oa]|[dn]?[ae]l(?:la)?) "),
+    Lead(Odds.FAIR, "amico amica", before=r"ll "),
+    Lead(Odds.FAIR, "dispiace spiace piacere", ",? ", before=r"\b(?:mi|mi fa|un) "),
+    Lead(Odds.FAIR, "io", " ed? "),
+    Lead(Odds.FAIR, "quoto", " (?:in (?:pieno|toto) )?(?:il |la )?"),
     Lead(
         Odds.FAIR,
         "buon buona happy thank",
@@ -109,19 +116,26 @@ _LEADS = (
         before=r"\b(?:come|quanto) (?:ti )?(?:ha |hanno |già |giustamente |ben ){0,3}",
     ),
     Lead(Odds.STRONG, "arrivato arrivata tornato tornata venuto venuta", ",? ", before=r"\bben "),
-    Lead(Odds.STRONG, "utente", r"(?: ?: ?| (?:è|era) )"),
+    Lead(Odds.STRONG, "utente", r"(?: ?: ?| (?:è|era) )(?!\w+:)"),
     Lead(Odds.FAIR, "alias aka"),
     Lead(Odds.FAIR, "detto", ",? ", before=r"\bben "),
     Lead(Odds.FAIR, _EXCLAMATIONS, r",? (?=\w+ ?(?:[,!:]|\.\.|$))", before=_CLAUSE_START),
     Lead(Odds.STRONG, "ragione", ",? ", before=r"\bhai? "),
-    Lead(Odds.FAIR, "concordo accordo", r" (?:\w+mente |in pieno )?con "),
+    Lead(Odds.FAIR, "concordo accordo", r" (?:\w+mente |in pieno )?con (?:te,? |voi,? )?"),
     Lead(Odds.FAIR, "chiedi chiedere rispondo rispondere risposto risposta mp pm", " ad? "),
     Lead(
         Odds.FAIR,
-        "post messaggio commento consiglio consigli suggerimento discorso invito tutorial topic",
+        "post messaggio commento consiglio consigli suggerimento discorso invito tutorial topic"
+        " thread discussione domanda risposta intervento parere giudizio proposta recensione foto"
+        " compleanno",
         " di ",
     ),
-    Lead(Odds.FAIR, "detto scritto suggerito indicato postato linkato consigliato", " da "),
+    Lead(
+        Odds.FAIR,
+        "detto scritto suggerito indicato postato postata postate linkato consigliato segnalato"
+        " mostrato proposto citato",
+        " da ",
+    ),
     Lead(Odds.FAIR, _KIN, ",? ", before=r"\b(?:mi[oa]|nostr[oa]|my|our) (?:best )?|l['’]"),
     Lead(
         Odds.STRONG,

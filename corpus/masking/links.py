@@ -12,7 +12,9 @@ _ENDINGS = (
     "|cn|tk"
 )
 # After a full stop that lacks its space, these are as often the next sentence's first word.
-_WORD_ENDINGS = "info|de|es|tv|us|ca|co|blog|shop|store|online|site|app|dev|cloud|club|name"
+_WORD_ENDINGS = (
+    "info|de|es|tv|us|ca|co|at|be|ie|ro|fi|blog|shop|store|online|site|app|dev|cloud|club|name"
+)
 _ENDING = rf"(?:{_ENDINGS}|{_WORD_ENDINGS})\b"
 _PROVIDER = "(?:gmail|hotmail|yahoo|libero|virgilio|tiscali|outlook|icloud|protonmail|fastwebnet)"
 _DOT = r"(?:\.| \. ?| ?[(\[{] ?(?:dot|punto|\.) ?[)\]}] ?| (?:dot|punto) )"

@@ -7,7 +7,14 @@ import re
 from collections.abc import Iterator
 
 from .cued_names import listed_after
-from .first_names import Doubt, doubt_about, everyday_names, is_common_surname, is_first_name
+from .first_names import (
+    Doubt,
+    doubt_about,
+    everyday_names,
+    is_common_surname,
+    is_first_name,
+    pet_names,
+)
 from .full_names import end_of_name
 from .leads import Odds
 from .rules import NAME, Pattern, Rule, Span
@@ -22,8 +29,10 @@ _OPENS_SENTENCE = Pattern(
 _OF_A_THING = re.compile(
     r"(?:.*\W)?(?:san|santa|santo|sant['’]|s\.|st\.?|saint|papa|re|don|king|queen|pope|via|viale"
     r"|piazza|corso"
-    r"|stadio|monte|porto|lago|lake|fort|il|lo|un|uno|del|dello|al|dal|nel|sul|col|dei|gli|the)"
+    r"|stadio|monte|porto|lago|lake|fort|il|lo|un|uno|del|dello|al|dal|nel|sul|col|dei|gli|the"
+    r"|alfa|lancia|renault|opel|hotel|villa|castel|ponte|parco|teatro|liceo|ospedale|premio)"
 )
+_NAMES_A_THING = Pattern(r"(?<=[ld]['’]|\buna )")  # "l'Aurora"
 _CONTEXT = 20
 _IN_A_TITLE = Pattern(r"(?<=[\w,] \w+ )")
 _STANDS_ALONE = Pattern(
@@ -33,6 +42,8 @@ _STANDS_ALONE = Pattern(
 
 
 def _is_written_as_name(word: str) -> bool:
+    if word.lower() not in everyday_names():
+        return word.istitle() and is_first_name(word.lower())
     doubt = doubt_about(word.lower())
     if word.istitle():
         return doubt is not Doubt.NEEDS_CUE
@@ -42,19 +53,21 @@ def _is_written_as_name(word: str) -> bool:
 def _find(text: str, start: int, end: int) -> Iterator[Span]:
     lower = text[start:end].lower()
     doubt = doubt_about(lower)
-    is_foreign = everyday_names()[lower] == "en" and language_at(text, start) != "en"
+    is_foreign = everyday_names().get(lower) == "en" and language_at(text, start) != "en"
     if is_foreign and not _STANDS_ALONE.at(text, start):
         return  # on an Italian forum, nearly always a star, a title or a product
     before = text[max(0, start - _CONTEXT) : start].removesuffix(" ").rpartition(" ")[2]
-    if text.startswith(("'t", "’t"), end) or _OF_A_THING.fullmatch(before.lower()):
+    if text.startswith(("'t", "’t", "`"), end) or _OF_A_THING.fullmatch(before.lower()):
         return
     name_end = end_of_name(text, start, end)
     if name_end > end:
         if _is_well_known(text[end:name_end].split()[-1].lower()):
             return
-    elif doubt is Doubt.NEEDS_CAPITAL and _OPENS_SENTENCE.at(text, start):
+    elif doubt is Doubt.NEEDS_CAPITAL and (
+        _OPENS_SENTENCE.at(text, start) or _NAMES_A_THING.at(text, start)
+    ):
         return
-    if before.istitle() and before.isalpha() and text[start - 1] == " ":
+    if before.istitle() and before.isalpha() and before != "Forza" and text[start - 1] == " ":
         if is_common_surname(before.lower()):  # "Rossi Mario"
             start -= len(before) + 1
         elif doubt is Doubt.NEEDS_CAPITAL and _IN_A_TITLE.at(text, start):  # "Costa Bianca"
@@ -70,4 +83,6 @@ def _is_well_known(surname: str) -> bool:
 
 
 def first_name_rule() -> Rule:
-    return Rule(_find, words=" ".join(everyday_names()), is_cue=_is_written_as_name)
+    return Rule(
+        _find, words=" ".join(everyday_names().keys() | pet_names()), is_cue=_is_written_as_name
+    )

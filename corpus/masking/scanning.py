@@ -13,7 +13,8 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _WITH_DIGITS = re.compile(r"(?<![^\W_])[^\W\d_]*+\d[^\W_]*")
 _MAY_HAVE_SHAPE = re.compile(r"[\d@_=+\[]|://|\w\.\w")
 _PUNCTUATION = ".,;:!?"
-# A name may be followed by a smiley or two.
+# A name may come after a "sì", or before a smiley or two.
+_FIRST_TOKENS = 2
 _LAST_TOKENS = 3
 
 # A rule's number, and where its cue starts and ends in the token.
@@ -44,7 +45,12 @@ class _Cues(dict[str, Sequence[_Cue]]):
             self.clear()
             self.plain.clear()
         word = token.rstrip(_PUNCTUATION)
-        cues = self._in_word(word, 0) if word.isalpha() else self._in_mixed(token)
+        if not word.isalpha():
+            cues = self._in_mixed(token)
+        elif self._tests or word.lower() in self._by_word:
+            cues = self._in_word(word, 0)
+        else:
+            cues = []
         if cues:
             self[token] = cues
         else:
@@ -66,12 +72,16 @@ class _Cues(dict[str, Sequence[_Cue]]):
         if not token.isascii() and has_invisible(token):
             return [(0, 0, 0)]  # never followed: the text is read again as it is seen
         cues = []
-        for found in (*_LETTERS.finditer(token), *_WITH_DIGITS.finditer(token)):
+        for found in _LETTERS.finditer(token):
             cues += self._in_word(found[0], found.start())
-        for number, shape in self._shapes if _MAY_HAVE_SHAPE.search(token) else ():
+        if not _MAY_HAVE_SHAPE.search(token):
+            return sorted(cues)
+        for found in _WITH_DIGITS.finditer(token):
+            cues += self._in_word(found[0], found.start())
+        for number, shape in self._shapes:
             if shape.search(token):
                 cues += [(number, *found.span()) for found in shape.finditer(token)]
-        return sorted(cues) if len(cues) > 1 else cues
+        return sorted(cues)
 
 
 class Scanner:
@@ -96,8 +106,9 @@ class Scanner:
 
     def _cued_tokens(self, text: str) -> tuple[list[str], list[str]]:
         tokens = text.split()
-        edges = list(filterfalse(str.islower, tokens[:1] + tokens[-_LAST_TOKENS:]))
-        return self._cues.among(tokens), edges and self._edge_cues.among(edges)
+        edges = tokens[:_FIRST_TOKENS]
+        edges += filterfalse(str.islower, tokens[-_LAST_TOKENS:])
+        return self._cues.among(tokens), self._edge_cues.among(edges)
 
     def _spans(self, text: str, inside: list[str], edges: list[str]) -> list[Span]:
         found: list[tuple[int, int, Span]] = []
@@ -111,8 +122,9 @@ class Scanner:
                         found.append((span.start, number, span))
                         reached[number] = span.end
             at += len(token)
+        first_tokens = text.split(None, _FIRST_TOKENS)[:_FIRST_TOKENS] if edges else []
         for token in edges:
-            at = 0 if text.startswith(token) else text.rfind(token)
+            at = _next_token(text, token, 0) if token in first_tokens else text.rfind(token)
             for number, start, end in self._edge_cues[token]:
                 spans = self._finders[number](text, at + start, at + end)
                 found += [(span.start, number, span) for span in spans]

@@ -14,7 +14,9 @@ ORDINARY = 3.0
 FAMILIAR = 4.2
 EVERYDAY = 5.3
 GRAMMATICAL = 5.8
+_OFTEN_MISTYPED = 3.5
 
+_FIRST_RARE_BAND = 600  # where the small lists end
 _CONTEXT = 80
 _STRETCHED = re.compile(r"(.)\1+")
 _STRETCHED_FAR = re.compile(r"(.)\1\1+")
@@ -32,12 +34,12 @@ def _highest(word: str) -> float:
 
 def is_attested(word: str, language: str) -> bool:
     """Whether a lower-case word occurs at all in a language: once in a hundred million words."""
-    return word in _ordinary_words(language) or word in _all_words(language)
+    return word in _ordinary_words(language) or word in _rare_words(language)
 
 
 @lru_cache(maxsize=1 << 12)
 def is_misspelling(word: str, language: str) -> bool:
-    """Whether a letter more, less or other makes a lower-case word an ordinary one."""
+    """Whether a letter more, less, other or moved makes a lower-case word a common one."""
     cuts = [(word[:place], word[place:]) for place in range(len(word) + 1)]
     variants = (
         before + letter + after[skipped:]
@@ -45,7 +47,9 @@ def is_misspelling(word: str, language: str) -> bool:
         for letter in ("", *string.ascii_lowercase)
         for skipped in (0, 1)
     )
-    return any(map(_ordinary_words(language).__contains__, variants))
+    swaps = (before + after[1::-1] + after[2:] for before, after in cuts)
+    meant = _ordinary_words(language).keys() & chain(variants, swaps)
+    return any(commonness(other, language) >= _OFTEN_MISTYPED for other in meant)
 
 
 def unstretched(word: str) -> set[str]:
@@ -59,7 +63,8 @@ def unstretched(word: str) -> set[str]:
 def language_at(text: str, place: int) -> str:
     """The likeliest language of the words around a place."""
     words = text[max(0, place - _CONTEXT) : place + _CONTEXT].lower().split()
-    return max(LANGUAGES, key=lambda language: len(_commonest(language).intersection(words)))
+    counts = [len(_commonest(language).intersection(words)) for language in LANGUAGES]
+    return LANGUAGES[counts.index(max(counts))]
 
 
 @cache
@@ -74,9 +79,9 @@ def _ordinary_words(language: str) -> dict[str, float]:
 
 
 @cache
-def _all_words(language: str) -> dict[str, None]:
+def _rare_words(language: str) -> dict[str, None]:
     """A dict of strings, unlike a set, is one that the garbage collector skips."""
-    return dict.fromkeys(chain.from_iterable(_bands("large", language)))
+    return dict.fromkeys(chain.from_iterable(_bands("large", language)[_FIRST_RARE_BAND:]))
 
 
 def _bands(size: str, language: str) -> tuple[tuple[str, ...], ...]:
@@ -85,7 +90,7 @@ def _bands(size: str, language: str) -> tuple[tuple[str, ...], ...]:
     `wordfreq.read_cBpack` describes the format. Importing that package takes longer than masking
     a thousand posts, so its file is read here.
     """
-    import msgpack
+    import msgpack  # type: ignore[import-untyped]
 
     package = find_spec("wordfreq")
     assert package and package.origin

@@ -2,13 +2,16 @@ import pickle
 import re
 import subprocess
 import sys
+from itertools import chain, islice
 
 import pytest
+import wordfreq
 
 from corpus.database import Database, insert_new
 from corpus.database.schema import nicknames
 from corpus.masking import PLACEHOLDERS, Masker
 from corpus.masking.remembering import remember_nicknames
+from corpus.masking.vocabulary import LANGUAGES, commonness, is_attested
 from corpus.readers import read_records
 
 NICKNAMES = ["Gattonero77", "~Lord_Drakko~", "Luna", "casa", "Allora", "Il Conte", "user", "Zaffy"]
@@ -107,8 +110,29 @@ CASES = [
     ("abito in via Giuseppe Verdi, 12/b - 20121 Milano.", "abito in [ADDRESS]."),
     ("sto in viale dei tigli 7, o in P.zza San Marco n. 3", "sto in [ADDRESS], o in [ADDRESS]"),
     ("I live at 42 Maple Street now", "I live at [ADDRESS] now"),
+    ("mi chiamo Isabella Turco e scrivo", "mi chiamo [NAME] e scrivo"),
+    ("Sbrunzo certo ti capisco", "[NAME] certo ti capisco"),
+    ("frulloz appena puoi dimmi", "[NAME] appena puoi dimmi"),
+    ("No Sbrunzo, non è quello", "No [NAME], non è quello"),
+    ("lo dice il buon Sbrunzo. Un grazie a Frulloz", "lo dice il buon [NAME]. Un grazie a [NAME]"),
+    ("ci siamo io e Sbrunzo, nella foto di Frulloz", "ci siamo io e [NAME], nella foto di [NAME]"),
+    (
+        "c'erano Giulia,Sbrunzo e poi Fabietto con Giampi",
+        "c'erano [NAME],[NAME] e poi [NAME] con [NAME]",
+    ),
+    ("lo vende Lupo83 o frulloz85rm", "lo vende [USER] o [USER]"),
+    (
+        "punti: zurlok77 14 sbrunzaldo 12 frulloz91 11 Grumpel68 9",
+        "punti: [USER] 14 [USER] 12 [USER] 11 [USER] 9",
+    ),
+    ("sto in località Pian del Lago 7, luciaverdi.at", "sto in [ADDRESS], [URL]"),
 ]
 ORDINARY = [
+    "Spiegatemi come hai fatto. Notiziona....grazie. Grazie! Leggevo ieri",
+    "Oilà, negli anni80 e a Euro88, sulla strada statale 36",
+    "qulcuno ti ha risposto? Nick: vedi sopra",
+    "monta l'Aurora a Morro d'Alba",
+    "안녕하세요! Ciao a tutti",
     "aperto 09.00-12.30, costa 35000-40000 euro, bmw 320 330 335, giri 4000 4500 5000 5500",
     "vendo casco.info in privato, su 3550 @3.3 GHz, in Blu-Ray, 10 Hard Drive",
     "da 350.000-400.000, codice 0280158117",
@@ -174,6 +198,15 @@ def test_creating_a_masker_loads_no_library():
     code = "import sys; from corpus.masking import Masker; Masker(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"phonenumbers", "regex", "sqlalchemy", "stdnum", "wordfreq"} & set(loaded)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_word_lists_are_read_as_wordfreq_reads_them(language):
+    frequencies = wordfreq.get_frequency_dict(language, "small")
+    for word in list(frequencies)[::500]:
+        assert commonness(word, language) == pytest.approx(wordfreq.freq_to_zipf(frequencies[word]))
+    words = chain.from_iterable(wordfreq.get_frequency_list(language, "large"))
+    assert all(is_attested(word, language) for word in islice(words, 0, None, 100))
 
 
 def test_stated_ages_can_be_kept():

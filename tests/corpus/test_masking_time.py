@@ -13,6 +13,7 @@ UNITS = [
     *("a.", "a@", "1 ", "3-", "www.", ".it", "a.it/", "://", "Ab ", "aa ", ", e ", "a\u200b"),
     *("ho 25 anni ", "ho 25 anni,", "(ho 25 anni)", "nato il 1/1/90 ", "Mario ", "Mario,"),
     *("ciao ", "ciao Zurl ", "via Roma ", "IT60 ", "347 ", "zio pino ", "zurl_", "tu,", "Zurl77."),
+    "zurl77 frull78 sbrun79 grumpo ",
 ]
 SHORT, GROWTH = 500, 8
 
