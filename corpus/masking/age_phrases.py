@@ -41,6 +41,10 @@ _ANNI = (
     r"|in (?:più|meno)|più|meno di|f[aà]\b|che\b|davanti|alle spalle|da \w+re\b|per \w+re\b|luce))"
     rf"{_REMARKS}"
 )
+_PURSUIT = (
+    r"\w+(?:ienza|aranzia|zione|zioni|it[aà]|ismo|ing)\b|patente|servizio|lavoro|contributi"
+    r"|pesca|moto|guida|pratica|studi|carriera|matrimonio"
+)
 _PERSON = r"(?:giovane )?(?:ragazz(?:in)?[oa]|uomo|donna|signor[ea]?|giovane|tip[oa]|persona)"
 _I_AM_A = r"(?:sono|premetto di essere|essendo) (?:un|una|uno|un['’]) ?"
 _INTRODUCED = (
@@ -83,7 +87,7 @@ WITH_UNIT = {
         _lead(rf"una? {_PERSON} di {_HEDGE}", before=rf"{_INTRODUCED} ?, ?"),
     ),
     # Elsewhere "anni che" and "anni di" begin a span of time.
-    r"['’ ]?anni(?= che\b| di \p{L})(?! di et[aà])": (
+    rf"['’ ]?anni(?= che\b| di \p{{L}})(?! di (?:et[aà]|{_PURSUIT}))": (
         _lead(rf"di {_HEDGE}", before=rf"{_I_AM_A}(?:\w+ ){{1,2}}"),
         _lead(_HAVE + _HEDGE, before=rf"{_INTRODUCED}(?:,| ed?)? "),
         _lead(_HEDGE, before=rf"(?:chiamo|sono) {_NAME}(?: {_NAME})?,? "),

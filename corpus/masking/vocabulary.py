@@ -17,6 +17,7 @@ GRAMMATICAL = 5.8
 _OFTEN_MISTYPED = 3.5
 
 _FIRST_RARE_BAND = 600  # where the small lists end
+_LONGEST_WORD = 30
 _CONTEXT = 80
 _STRETCHED = re.compile(r"(.)\1+")
 _STRETCHED_FAR = re.compile(r"(.)\1\1+")
@@ -40,6 +41,8 @@ def is_attested(word: str, language: str) -> bool:
 @lru_cache(maxsize=1 << 12)
 def is_misspelling(word: str, language: str) -> bool:
     """Whether a letter more, less, other or moved makes a lower-case word a common one."""
+    if len(word) > _LONGEST_WORD:  # the variants grow with the square of its length
+        return False
     cuts = [(word[:place], word[place:]) for place in range(len(word) + 1)]
     variants = (
         before + letter + after[skipped:]

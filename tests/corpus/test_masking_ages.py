@@ -117,6 +117,11 @@ def test_other_years_are_no_statement(text):
     assert stated_ages(text) == []
 
 
+def test_years_of_practice_stay_after_an_introduction():
+    text = "Mi chiamo Ada, ho 25 anni di esperienza"
+    assert mask(text) == text.replace("Ada", "[NAME]")
+
+
 def test_a_text_is_masked_the_same_with_or_without_a_statement():
     text = "Frulloz, il mio non parte. Sbrunzo"
     assert mask(f"Ho 58 anni. {text}. Sono del 61.") == mask(f"{text}.")

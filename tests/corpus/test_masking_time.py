@@ -43,6 +43,12 @@ def test_hostile_text_is_masked_in_linear_time(db, start):
     assert [unit for unit in units if not grows_linearly(mask, start, unit)] == []
 
 
+@pytest.mark.parametrize("start", ["", "Z"])
+def test_one_long_word_spoken_to_is_masked_in_linear_time(start):
+    mask = Masker().mask
+    assert grows_linearly(lambda text: mask(f"{text} ti scrivo"), start, "zurl")
+
+
 def test_the_check_notices_a_square():
     def count_suffixes(text):
         return sum(text.count("ab", place) for place in range(len(text)))
