@@ -19,7 +19,7 @@ until directory=$(sed -n 's/^Directory: //p' practice.log) && [ -n "$directory" 
     sleep 0.2
 done
 
-show scrapy crawl forumfree -a "directory=$directory" -s DOWNLOAD_DELAY=0
+show scrapy crawl forumfree -a "directory=$directory" -s DOWNLOAD_DELAY=0 -L WARNING
 show corpus tag-topics
 show corpus export --split out-domain
 show profile eval

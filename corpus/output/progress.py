@@ -33,7 +33,7 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
     started = last_line = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
-        if time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
+        if done != total and time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
             left = timedelta(seconds=round((last_line - started) * ((total or 0) / done - 1)))
             rest = f" of {total:,}, about {left} left" if total else ""
