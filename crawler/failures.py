@@ -31,6 +31,10 @@ class Unreadable(Failure):
     page: Page | None = None
 
 
+class Redirected(Unreadable):
+    """The server sent us to another page instead, such as the forum's index."""
+
+
 class Empty(Unreadable):
     """The page holds no rows. That is no fault in a page that was not promised."""
 

@@ -126,11 +126,13 @@ def summarise(run: Run, connection: Connection, *, finished: bool, erased: int) 
 
 def _made_headway(run: Run, connection: Connection, forums_ended: int) -> bool:
     """Whether this run read posts, or found in a forum's lists that those it has are current."""
-    if run.pages_read[Kind.POSTS] or run.pages_read[Kind.THREAD]:
+    some_open = forums_ended < len(run.forums.by_id)
+    # Threads give nothing on a forum that is ended before any author's profile is read.
+    knows_authors = some_open or run.pages_read[Kind.PROFILE] or run.tally.stored
+    if run.pages_read[Kind.POSTS] or (run.pages_read[Kind.THREAD] and knows_authors):
         return True
     with_posts = frontier.c.kind.in_((Kind.POSTS, Kind.THREAD)), frontier.c.fingerprint.is_not(None)
     earlier = select(frontier.c.listing).where(*with_posts, in_scope(run.crawl.id)).limit(1)
-    some_open = forums_ended < len(run.forums.by_id)
     return bool(run.pages_read) and some_open and connection.scalar(earlier) is not None
 
 

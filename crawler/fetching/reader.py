@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from scrapy.http import Response
 
-from ..failures import Closed, Failure, Outage, Unreadable, Wall
+from ..failures import Closed, Failure, Outage, Redirected, Unreadable, Wall
 from ..kinds import Kind, page_url
 from ..pages.layouts import Layouts
 from ..pages.notices import is_error_page
@@ -96,7 +96,7 @@ class Reader:
         response = await self._whole(forum, url, form.english)
         asked, got = query_of(url), query_of(response.url)
         if any(got.get(name) != asked[name] for name in ("act", "mid", "t") if name in asked):
-            raise Unreadable("it redirects to another kind of page")
+            raise Redirected("it redirects to another kind of page")
         page = Page(
             response.body,
             self._layouts,

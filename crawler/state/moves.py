@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection
+from typing import Any
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, Row, delete, func, select, update
 
 from corpus.addresses import NETWORKS
 from corpus.database.schema import authors, crawl_forums, forums, frontier, posts
@@ -61,13 +62,20 @@ def find_by_posts(connection: Connection, forum: Forum, others: Collection[int])
         posts.c.text_hash.in_({post.text_hash for post in ours}),
         posts.c.forum_id.in_(others),
     )
-    signatures = {tuple(post) for post in ours}
-    shared = Counter(row.forum_id for row in connection.execute(alike) if row[:3] in signatures)
+    signatures = set(map(_signature, ours))
+    shared = Counter(
+        row.forum_id for row in connection.execute(alike) if _signature(row) in signatures
+    )
     for other, count in shared.most_common(1):
         theirs = connection.scalar(select(func.count()).where(posts.c.forum_id == other))
         if 2 * count > min(len(signatures), theirs or 0):
             return int(other)
     return None
+
+
+def _signature(post: Row[Any]) -> tuple[object, ...]:
+    """By the day, since a member's list may lack the seconds that a thread shows."""
+    return post.user_id, post.posted_at.date(), post.text_hash
 
 
 def merge(connection: Connection, forum: Forum, into: int, *, moving: bool) -> str:

@@ -1,5 +1,6 @@
 """Checking the member route against threads, whose markup is the only one seen for real."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -14,7 +15,9 @@ from .trouble import give_up
 from .twins import Threads
 
 _FIRST_POSTS = 3
-_LONG_WORDS = 100  # An excerpt that is not marked as one is taken to be shorter than this.
+_LONG_WORDS = 100  # Until a post this long has agreed, no ending is taken as a sign of a whole one.
+# An ending in mid-sentence, or a mark such as "... Leggi tutto".
+_CUT = re.compile(r"(?:[\w,;\]]|(?:\.\.\.|…).{0,30})\Z", re.DOTALL)
 
 
 async def agrees_with_threads(
@@ -51,7 +54,7 @@ def _worth_comparing(forum: Forum, posts: Sequence[PagePost]) -> list[PagePost]:
     if forum.compared_words is None:
         others = [post for post in readable if post is not longest]
         return [longest, *others[:: max(1, len(others) - 1)]][:_FIRST_POSTS]
-    may_be_cut = forum.compared_words < _LONG_WORDS or longest.text.endswith(("...", "…", "]"))
+    may_be_cut = forum.compared_words < _LONG_WORDS or _CUT.search(longest.text)
     return [longest] if may_be_cut and _words(longest) > forum.compared_words else []
 
 

@@ -59,7 +59,8 @@ async def _has_recovered(run: Run, forum: Forum) -> bool:
             run.failed_profiles.clear()
             with run.db.write() as connection:
                 run.forums.take_up(connection, forum)
-            return True
+                if run.frontier.claim(connection, 1):
+                    return True
     return False
 
 
@@ -82,5 +83,12 @@ async def _judge_route(run: Run, forum: Forum) -> None:
     if forum.route == MEMBERS and checks.lists_posters is False and run.options.route == "auto":
         with run.db.write() as connection:
             give_up(run, connection, forum, Kind.MEMBERS, "its member list shows nobody with posts")
+    elif (
+        forum.route == MEMBERS
+        and checks.met_empty_list
+        and not run.reader.has_read(forum.address, Kind.POSTS)
+    ):
+        with run.db.write() as connection:
+            give_up(run, connection, forum, Kind.POSTS, "every list of a member's posts is empty")
     elif not checks.shows_birth_dates:
         await seek_birth_dates(run, forum)

@@ -80,11 +80,8 @@ async def visit_section(run: Run, forum: Forum, visit: Visit) -> None:
     if not threads and not visit.attempts and read_notice(page):
         raise Empty("the page says that it has nothing to list")  # It must say so twice.
     run.health[forum.id, Kind.THREAD].suggest(thread.id for thread in threads[:3])
-    starters = {
-        thread.id: run.authors.pseudonym(forum.network, thread.starter_id)
-        for thread in threads
-        if thread.starter_id
-    }
+    starters = {thread.id: thread.starter_id for thread in threads if thread.starter_id}
+    pseudonyms = {id_: run.authors.pseudonym(forum.network, id_) for id_ in starters.values()}
     with run.db.write() as connection:
         ids = [thread.id for thread in threads]
         sections = run.checks[forum.id].sections
@@ -98,8 +95,12 @@ async def visit_section(run: Run, forum: Forum, visit: Visit) -> None:
             count.stated = 0
             run.listings.restart(connection, visit.at(0))
         run.remember_nicknames(connection, (name for row in threads for name in row.nicknames))
-        known = run.authors.look_up(connection, set(starters.values()), even_stale=True)
-        started = [(id_, starter, known.get(starter)) for id_, starter in starters.items()]
+        known = run.authors.look_up(connection, pseudonyms.values(), even_stale=True)
+        suggest_witnesses(run, forum, pseudonyms, known)
+        started = [
+            (thread_id, pseudonyms[id_], known.get(pseudonyms[id_]))
+            for thread_id, id_ in starters.items()
+        ]
         note_authors(connection, run.db.key, forum, started)
         firsts = [
             run.frontier.first_page(Kind.THREAD, forum.id, row.id, size=row.posts)

@@ -134,6 +134,7 @@ async def _read_first(run: Run, forum: Forum, visit: Visit) -> tuple[Page, list[
             if visit.size or run.passes.holds_posts(connection, visit):
                 raise
             finish_empty(run, connection, visit)
+        run.checks[forum.id].met_empty_list = True
         return None
 
 

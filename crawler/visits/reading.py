@@ -7,7 +7,17 @@ from sqlalchemy import select
 
 from corpus.database.schema import POST_IS_SHOWN, authors, posts
 
-from ..failures import Closed, Empty, Failure, Gone, Missing, NoResults, Unreadable, Wall
+from ..failures import (
+    Closed,
+    Empty,
+    Failure,
+    Gone,
+    Missing,
+    NoResults,
+    Redirected,
+    Unreadable,
+    Wall,
+)
 from ..kinds import Kind
 from ..pages.lists import read_members, read_sections
 from ..pages.page import Page
@@ -79,7 +89,7 @@ async def read_unless_gone(
         is_vouched = await witness_reads_well(run, forum, kind, failure, besides=item)
         # With nothing else of its kind to show, a forum can only prove that it is there.
         is_alone = not set(run.health[forum.id, kind].witnesses) - {item}
-        is_alone &= isinstance(failure, Missing) and forum.held_posts
+        is_alone &= forum.held_posts and (kind is Kind.PROFILE or isinstance(failure, Missing))
         if not is_vouched and (is_unlisted or is_alone):
             is_vouched = await _reads_well(run, forum, forum.entrance, None)
         if not is_vouched:
@@ -98,7 +108,7 @@ def is_bad_news(failure: Failure) -> bool:
     if isinstance(failure, Closed):
         return failure.wall in (Wall.DENIED, Wall.LOGIN)
     in_its_frame = isinstance(failure, Empty) and failure.page and failure.page.layout_name
-    return isinstance(failure, Missing | NoResults) or bool(in_its_frame)
+    return isinstance(failure, Missing | NoResults | Redirected) or bool(in_its_frame)
 
 
 async def witness_reads_well(

@@ -181,7 +181,9 @@ def test_posts_that_come_back_have_kept_their_labels(forum, offline, db, route, 
 
 
 @pytest.mark.parametrize("route", ["members", "threads"])
-@pytest.mark.parametrize("wall", [faults.refuse(403), faults.login_wall, UNKNOWN_WORDS])
+@pytest.mark.parametrize(
+    "wall", [faults.refuse(403), faults.login_wall, UNKNOWN_WORDS, faults.redirect("/")]
+)
 def test_an_author_who_closes_their_profile_leaves_until_it_opens(forum, offline, route, wall):
     crawl = offline()
     crawl(route=route)
@@ -191,6 +193,29 @@ def test_an_author_who_closes_their_profile_leaves_until_it_opens(forum, offline
     assert crawl.query(select(authors.c.birth_date).where(authors.c.withdrawn)) == [(None,)]
     crawl.served.fault, crawl.days_passed = None, 91
     crawl(route=route)
+    assert crawl.is_right()
+
+
+@pytest.mark.parametrize("route", ["members", "threads"])
+def test_a_forums_only_member_can_close_their_profile(make, offline, route):
+    author = make.member(make.forum(), posts=2)
+    crawl = offline()
+    crawl(route=route)
+    author.closed = True
+    assert not crawl(route=route, recheck_days=0).complaint
+    assert not crawl.kept()
+
+
+@pytest.mark.parametrize("route", ["members", "threads"])
+@pytest.mark.parametrize("status", [403, 404])
+def test_trouble_on_all_profiles_spares_the_only_author_kept(make, offline, route, status):
+    forum = make.forum()
+    make.member(forum, posts=1, shows="nothing")
+    make.member(forum, posts=2)
+    crawl = offline()
+    crawl(route=route)
+    crawl.served.fault = faults.only(faults.refuse(status), kind=Kind.PROFILE)
+    assert crawl(route=route, recheck_days=0).complaint
     assert crawl.is_right()
 
 
@@ -261,6 +286,20 @@ def test_a_forum_that_moves_is_the_same_forum(forum, offline, any_db, route, net
     crawl(route=route, forums=(old, crawl.served.addresses[forum]))
     assert crawl.kept() == before
     assert forget(any_db, f"{old}?act=Profile&MID={forum.members[2].id}").posts == 1
+
+
+def test_a_forum_that_moved_and_changed_is_known_by_its_posts(make, offline, db):
+    forum = make.forum(network=None, members_a_page=2)
+    forgotten, _ = (make.member(forum, posts=2) for _ in range(2))
+    crawl = offline()
+    crawl.served.fault = faults.rewrite(r"(, \d\d:\d\d):\d\d", r"\1")  # no seconds
+    crawl()
+    forget(db, f"{crawl.served.addresses[forum]}?act=Profile&MID={forgotten.id}")
+    forum.name, crawl.served.fault = "Un altro nome", None
+    forum.members[:0] = [make.inventor.person(forgotten.birth_date) for _ in range(2)]
+    crawl.move(forum)
+    crawl(recheck_days=0)
+    assert len(crawl.kept()) == 2
 
 
 def test_two_forums_that_only_share_a_board_id_stay_two(make, offline):

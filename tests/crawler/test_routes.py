@@ -57,6 +57,38 @@ def test_a_list_that_differs_from_the_threads_is_not_trusted(make, offline, layo
     assert crawl.is_right()
 
 
+@pytest.mark.parametrize("mark", ["", "... Leggi tutto."])
+def test_excerpts_longer_than_the_posts_that_agreed_are_found(make, offline, mark):
+    forum = make.forum()
+    author = make.member(forum)
+    make.post(forum, author, f"{make.words(150)} qui TAGLIO {make.words(99)} FINE")
+    for _ in range(15):
+        make.post(forum, author, words=120)
+    crawl = offline()
+    crawl.served.fault = faults.only(faults.rewrite(" TAGLIO .* FINE", mark), kind=Kind.POSTS)
+    assert "they show excerpts" in str(crawl())
+    assert crawl.is_right()
+
+
+def test_threads_are_read_where_no_count_belies_the_empty_lists(make, offline):
+    make.member(make.forum(lists_counts=False), posts=2)
+    uncounted = faults.rewrite('<dl class="profile-posts">.*?</dl>', "")
+    crawl = offline()
+    crawl.served.fault = lambda ask, answer: (NO_RESULTS if ask.kind is Kind.POSTS else uncounted)(
+        ask, answer
+    )
+    assert "every list of a member's posts is empty" in str(crawl())
+    assert crawl.is_right()
+
+
+@pytest.mark.parametrize("route", ["members", "threads"])
+def test_a_crawl_that_can_read_no_profile_fails(make, offline, route):
+    make.member(make.forum(), posts=1)
+    crawl = offline()
+    crawl.served.fault = faults.only(faults.login_wall, kind=Kind.PROFILE)
+    assert "closed to guests" in crawl(route=route).complaint
+
+
 def test_a_list_that_cannot_be_compared_is_read_and_said_to_be_so(make, offline):
     make.member(make.forum(robots="User-agent: *\nDisallow: /?t=\n"), posts=3)
     crawl = offline()
