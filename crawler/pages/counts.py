@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lxml.etree import _Element as Element
 
-from .page import Page, pieces_of, text_of
+from .page import Page, links_in, pieces_of, text_of
 from .phrases import any_of
 
 _NUMBER = r"(?<![\w/:.,-])(\d{1,3}(?:[., ]\d{3}){1,2}|\d{1,9})(?![\w/:-]|[.,]\d)"
@@ -80,11 +80,22 @@ def labelled_count(row: Element, label: str) -> int | None:
             numbers = [text for text in after + before if _COUNT.fullmatch(text)]
             if len(numbers) == 1 or (numbers and piece.endswith(":")):
                 return count_in(numbers[0])
-    for heading in row.itersiblings(preceding=True):
-        for column, cell in enumerate(heading if len(heading) == len(row) else ()):
-            if re.fullmatch(name, text_of(cell)):
-                return count_in(text_of(row[column]))
+    for column, heading in enumerate(headings_of(row)):
+        if re.fullmatch(name, heading):
+            return count_in(text_of(row[column]))
     return None
+
+
+def headings_of(row: Element) -> list[str]:
+    """The heading over each cell of `row`, or none if its columns have no headings."""
+    for above in (*row.itersiblings(preceding=True), *row.xpath("../../thead/tr")):
+        if len(above) == len(row) > 1 and not any(map(_is_record_link, links_in(above))):
+            return [text_of(cell) for cell in above]
+    return []
+
+
+def _is_record_link(link: tuple[Element, dict[str, str]]) -> bool:
+    return not {"mid", "t"}.isdisjoint(link[1])
 
 
 def only_count(row: Element, nickname: str) -> int | None:

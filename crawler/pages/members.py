@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lxml.etree import _Element as Element
 
-from .counts import count_in, is_count, labelled_count, only_count
+from .counts import count_in, headings_of, is_count, labelled_count, only_count
 from .dates import before_date
 from .notices import is_error_page, read_notice
 from .page import Page, links_in, pieces_of, profile_id, row_of, shape_of, text_of
@@ -109,4 +109,7 @@ def _member(page: Page, row: Element) -> Member:
     posts = count_in(text_of(page.layout.one("member_posts", row)))
     if posts is None:
         posts = labelled_count(row, "posts")
-    return Member(user_id, nickname, only_count(row, nickname) if posts is None else posts)
+    # Under another heading, a 0 may be a reputation, and would have the member passed over.
+    if posts is None and not headings_of(row):
+        posts = only_count(row, nickname)
+    return Member(user_id, nickname, posts)

@@ -109,7 +109,7 @@ def _field_texts(page: Page) -> list[tuple[str, list[Element]]]:
     for text in _TEXTS(page.content):
         holder = text.getparent().getparent() if text.is_tail else text.getparent()
         around = [holder, *holder.iterancestors()]
-        texts.append((text if free_text.isdisjoint(around) else "", around))
+        texts.append((" ".join(text.split()) if free_text.isdisjoint(around) else "", around))
     return texts
 
 
@@ -118,15 +118,22 @@ def _labelled_fields(texts: list[tuple[str, list[Element]]]) -> list[tuple[str, 
     for (text, around), (following, _) in pairwise([*texts, ("", [])]):
         match = _LABEL.fullmatch(text)
         label = match[1].lower() if match else ""
-        if match and label in _FIELD_OF and not any(box.tag == "dd" for box in around[:2]):
+        if match and label in _FIELD_OF and not any(map(_holds_value, around[:2])):
             name = label if _FIELD_OF[label] == "other_labels" else _FIELD_OF[label]
             fields.append((name, _value(label, (match[2] or "").strip(), around, following)))
     return fields
 
 
+def _holds_value(box: Element) -> bool:
+    """Whether what `box` says may be the member's own words, as under "Interessi"."""
+    return box.tag == "dd" or (
+        box.tag == "td" and text_of(box.getprevious()).strip(": ").lower() in phrases("free_labels")
+    )
+
+
 def _unknown_dates(texts: list[str]) -> Iterator[_Field]:
     """Each full date whose label, on its line or else in the text before it, is unknown."""
-    pieces = [piece for text in texts if (piece := " ".join(text.split()).strip(": "))]
+    pieces = [piece for text in texts if (piece := text.strip(": "))]
     for previous, piece in pairwise(["", *pieces]):
         if (before := before_date(piece)) is not None:
             label = before.strip(": ") or previous

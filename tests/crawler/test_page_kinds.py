@@ -120,6 +120,26 @@ def test_a_footer_lends_a_profile_no_birth_date(framed):
     assert read_profile(framed("<p>Gruppo: Member<br>Messaggi: 4</p>")).birth_date is None
 
 
+@pytest.mark.parametrize(
+    ("rows", "born"),
+    [
+        ("<td>Data&nbsp;di\n  nascita<td>3/4/1980", date(1980, 4, 3)),
+        ("<td>Interessi<td>il mio gatto<br><b>Compleanno</b>: 3/4/1999", None),
+    ],
+)
+def test_a_birth_date_is_read_only_from_its_own_field(framed, rows, born):
+    table = f"<table><tr><td>Gruppo<td>Utenti<tr><td>Messaggi<td>7<tr>{rows}</table>"
+    assert read_profile(framed(table)).birth_date == born
+
+
+@pytest.mark.parametrize("form", ["<tr>{}", "<thead><tr>{}</thead><tbody>"])
+@pytest.mark.parametrize(("heading", "posts"), [("Messaggi", 0), ("Reputazione", None)])
+def test_a_number_under_another_heading_is_no_count_of_posts(framed, form, heading, posts):
+    rows = "".join(f"<tr><td>{PROFILE.format(n)}<td>0" for n in (1, 2, 3))
+    table = f"<table>{form.format(f'<td>Nome<td>{heading}')}{rows}</table>"
+    assert [member.posts for member in lists.read_members(framed(table))] == [posts] * 3
+
+
 def test_someone_elses_profile_is_not_the_one_asked_for():
     html = "<p>Nato il: 5/3/1980</p><a href='/?act=Search&MID=2'>Leggi</a>"
     assert read_profile(page(html, "/?act=Profile&MID=2")).birth_date == date(1980, 3, 5)
