@@ -29,7 +29,7 @@ def busy(make, crawler_of):
 
 
 def test_everyone_gets_a_document_before_anyone_gets_more(busy):
-    busy()
+    busy("-s", "CONCURRENT_REQUESTS=1")  # Requests in flight together arrive in any order.
     assert busy.is_right()
     assert [ask.start for ask in busy.asked(Kind.POSTS)][24:] == [30] * 12 + [45] * 12
     assert len(busy.asked(Kind.PROFILE)) == 15  # not those who never posted
