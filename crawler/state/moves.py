@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, select, update
+from sqlalchemy import Connection, delete, func, select, update
 
 from corpus.addresses import NETWORKS
 from corpus.database.schema import authors, crawl_forums, forums, frontier, posts
@@ -73,7 +73,7 @@ def find_by_posts(connection: Connection, forum: Forum, others: Collection[int])
     return None
 
 
-def _signature(post: Row[Any]) -> tuple[object, ...]:
+def _signature(post: Any) -> tuple[object, ...]:
     """By the day, since a member's list may lack the seconds that a thread shows."""
     return post.user_id, post.posted_at.date(), post.text_hash
 
