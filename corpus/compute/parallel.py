@@ -1,7 +1,10 @@
 """Heavy stages run through joblib: on local cores, or on a Dask cluster."""
 
+import os
 import pickle
 import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -88,12 +91,20 @@ def _executor() -> tuple[Any, int]:
 
     if (cores := min(loky.cpu_count(), _MOST_STREAM_WORKERS)) == 1:
         return None, 1
-    return loky.ProcessPoolExecutor(cores, initializer=_ignore_interrupts), cores
+    return loky.ProcessPoolExecutor(cores, initializer=_serve), cores
 
 
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches every process; the first one answers it."""
+def _serve() -> None:
+    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    parent = os.getppid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _call(pickled: bytes, job: object) -> Any:

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from itertools import count, islice
 
 import pytest
@@ -25,3 +27,13 @@ def test_a_few_jobs_start_no_process():
 def test_a_workers_error_reaches_the_caller():
     with pytest.raises(ValueError, match="seven"):
         list(stream(int, [*"0123456", "seven", *"89"]))
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = (
+        "import os, time; from corpus.compute.parallel import stream\n"
+        "for n, _ in enumerate(stream(time.sleep, [0.1] * 99)): n < 30 or os.kill(os.getpid(), 9)"
+    )
+    # The workers share the output, which therefore closes only when they have ended.
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert done.returncode == -9
