@@ -187,7 +187,8 @@ def test_a_wall_that_goes_up_midway_ends_the_forum(make, crawler_of):
     crawl = crawler_of(make.network)
     crawl.served.fault = faults.only(faults.refuse(403), kind=Kind.PROFILE, after=1)
     assert "Forums ended" in crawl().stdout
-    assert len(crawl.asked(Kind.PROFILE)) <= 15
+    # Twelve are found closed, and up to two more may be asked to vouch for the last.
+    assert 12 <= len({ask.item for ask in crawl.asked(Kind.PROFILE)}) <= 14
 
 
 def test_links_and_redirects_to_another_site_are_not_followed(crawl):
