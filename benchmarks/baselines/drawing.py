@@ -11,7 +11,8 @@ COPY (
     WITH adults AS (
         SELECT *, age // 10 * 10 AS age_class FROM read_parquet($posts) WHERE age BETWEEN 20 AND 69
     ), largest AS (
-        SELECT author_id, age_class, topic FROM adults GROUP BY ALL HAVING sum(words) >= 200
+        SELECT author_id, age_class, topic FROM adults
+        GROUP BY author_id, age_class, topic HAVING sum(words) >= 200
         QUALIFY row_number() OVER (PARTITION BY author_id ORDER BY sum(words) DESC) = 1
     ), drawn AS (
         SELECT id FROM adults JOIN largest USING (author_id, age_class, topic)
