@@ -1,8 +1,10 @@
 """Heavy stages run through joblib: on local cores, or on a Dask cluster."""
 
+import gc
 import os
 import pickle
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -22,6 +24,7 @@ R = TypeVar("R")
 _PATIENCE_SECONDS = 10
 _MOST_STREAM_WORKERS = 8  # One process reads and writes for them all, and cannot feed more.
 _cluster: ContextVar[Any] = ContextVar("cluster", default=None)  # Dask's client
+_served: list[Callable[[Any], Any]] = []  # in a worker, the function that it runs
 
 
 def spread(
@@ -58,17 +61,17 @@ def stream(
 ) -> Iterator[R]:
     """Yield `function(job)` for each job, in order, reading only a few jobs ahead.
 
-    Fewer than `processes_from` jobs run in this process. A worker unpickles `function` once, so
-    what it remembers serves its later jobs. `jobs` is read in the caller's thread.
+    Fewer than `processes_from` jobs run in this process. A worker gets `function` once, so what
+    it remembers serves its later jobs. `jobs` is read in the caller's thread.
     """
     remaining = iter(jobs)
     first = deque(islice(remaining, processes_from))
-    executor, workers = _executor() if len(first) == processes_from else (None, 1)
     ordered = chain((first.popleft() for _ in range(len(first))), remaining)
-    if not executor:
+    if len(first) < processes_from or (workers := _count_workers()) == 0:
         yield from map(function, ordered)
         return
-    call = partial(_call, pickle.dumps(function))
+    yield function(next(ordered))  # Forked workers start with whatever this has loaded.
+    executor, call = _start(function, workers)
     running: deque[Any] = deque()
     try:
         for job in ordered:
@@ -83,31 +86,50 @@ def stream(
         executor.shutdown()
 
 
-def _executor() -> tuple[Any, int]:
-    """The cluster or the local cores, and how many jobs run at once. None on a single core."""
+def _count_workers() -> int:
+    """How many jobs can run at once beside this process: none on a single core."""
     if client := _cluster.get():
-        return client.get_executor(pure=False), sum(client.nthreads().values())
+        return int(sum(client.nthreads().values()))
+    from joblib import cpu_count
+
+    return min(cores, _MOST_STREAM_WORKERS) if (cores := int(cpu_count())) > 1 else 0
+
+
+def _start(function: Callable[[T], R], workers: int) -> tuple[Any, Callable[[T], R]]:
+    """An executor, and what to submit to it in place of `function`."""
+    if client := _cluster.get():
+        return client.get_executor(pure=False), partial(_call_pickled, pickle.dumps(function))
+    # Forking spares each worker a second of imports, and is safe only with no other thread.
+    if sys.platform == "linux" and threading.active_count() == 1:
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        return ProcessPoolExecutor(workers, get_context("fork"), _serve, (function,)), _call
     from joblib.externals import loky
 
-    if (cores := min(loky.cpu_count(), _MOST_STREAM_WORKERS)) == 1:
-        return None, 1
-    return loky.ProcessPoolExecutor(cores, initializer=_serve), cores
+    return loky.ProcessPoolExecutor(workers, initializer=_serve, initargs=(function,)), _call
 
 
-def _serve() -> None:
-    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
+def _serve(function: Callable[[Any], Any]) -> None:
+    """Set up a local worker. It leaves Ctrl-C to its parent, and ends if that is killed."""
 
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
 
+    gc.freeze()  # The parent's garbage may hold its open connections.
+    _served.append(function)
     parent = os.getppid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _call(pickled: bytes, job: object) -> Any:
+def _call(job: object) -> Any:
+    return _served[-1](job)
+
+
+def _call_pickled(pickled: bytes, job: object) -> Any:
     return _unpickle(pickled)(job)
 
 

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import threading
 from itertools import count, islice
 
 import pytest
@@ -37,3 +38,11 @@ def test_workers_end_when_their_parent_is_killed():
     # The workers share the output, which therefore closes only when they have ended.
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert done.returncode == -9
+
+
+@pytest.mark.parametrize("other_threads", [0, 1])
+def test_workers_serve_whether_or_not_they_can_be_forked(other_threads, monkeypatch):
+    monkeypatch.setattr(threading, "active_count", lambda: 1 + other_threads)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    first, *others = stream(process_of, range(12))
+    assert first == os.getpid() not in others
