@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING
 
 from .accounts import ACCOUNT_RULES
 from .addresses import ADDRESS_RULES
-from .addressing import ADDRESSING_RULES
 from .ages import STATED_AGE, stated_ages
 from .births import birth_rules
-from .cued_names import CUED_NAME
 from .echoes import with_echoes
 from .links import LINK_RULES
-from .names import first_name_rule
+from .lists import with_listed
+from .names import name_rules
 from .nicknames import Nicknames
 from .phones import PHONE_RULES
 from .replacing import replace
-from .rosters import with_rosters
 from .rules import PLACEHOLDERS, REMOVED, Span
 from .scanning import Scanner
+from .visible import as_seen, original_spans
 
 if TYPE_CHECKING:
     from ..database import Database
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
 __all__ = ["MASKING_VERSION", "PLACEHOLDERS", "Masker", "Span", "stated_ages"]
 
 # Raised whenever any text would be masked differently, so that caches can tell.
-MASKING_VERSION = 5
+MASKING_VERSION = 6
 
 
 class Masker:
@@ -54,8 +53,11 @@ class Masker:
 
     def spans(self, text: str) -> list[Span]:
         """What `mask` replaces, in order. A statement that it removes has the placeholder ""."""
-        spans = self._scanner.spans(text)
-        return with_echoes(text, with_rosters(text, spans)) if spans else spans
+        seen = as_seen(text)
+        if not (spans := self._scanner.spans(seen)):
+            return spans
+        spans = with_echoes(seen, with_listed(seen, spans))
+        return spans if seen is text else original_spans(text, spans)
 
     @cached_property
     def _scanner(self) -> Scanner:
@@ -68,9 +70,7 @@ class Masker:
                 *PHONE_RULES,
                 *ADDRESS_RULES,
                 *(self._nicknames.rules() if self._nicknames else []),
-                *ADDRESSING_RULES,
-                CUED_NAME,
-                first_name_rule(),
+                *name_rules(),
             ]
         )
 

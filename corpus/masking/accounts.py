@@ -33,14 +33,17 @@ _ANNOUNCED = {
         rf"(?:conto(?: corrente)?(?: postale)?|ccp|postepay|carta di credito|account){_NUMBERED}"
     ),
     FISCAL_CODE: Pattern(rf"(?:p?iva|ssn){_NUMBERED}"),
-    USER: Pattern(rf"(?:codice amico(?: \w+){{0,2}}?|friend code|id(?= ?:)){_NUMBERED}"),
+    USER: Pattern(
+        r"(?:codice amico(?: \w+){0,2}?|friend code|id(?= ?:)"
+        r"|codice(?=\D{1,4}(?:\d{4}\W?){3}(?!\d)))" + _NUMBERED
+    ),
 }
 _COUNTRIES_OR_WORDS = ("de", "es", "be", "at", "pt", "ie", "lu", "mt", "lt", "ro", "pl")
 _COUNTRIES = " ".join(("it sm ch fr gb nl", *_COUNTRIES_OR_WORDS))
 
 
 def _find_iban(text: str, start: int, end: int) -> Iterator[Span]:
-    if not (found := _IBAN.match(text, start)):
+    if not (found := _IBAN.match(text, start)) or sum(map(str.isdigit, found[0])) < 10:
         return
     from stdnum import iban
 

@@ -30,7 +30,7 @@ _ITALIAN = Pattern(
 _ITALIAN_LOWER_CASE = Pattern(
     rf"(?:(?<=(?:\bin|indirizzo è) |^|[\n,:] ?)|(?=.{{5,40}}\d,? \d{{5}}\b"
     rf"|.{{5,40}} n[.°]))(?:{_SHORT_STREET}|\w+) (?:{_PARTICLE})?"
-    r"(?!di |del |statale |provinciale )"
+    r"(?!di |del |statale |provinciale |d?alle )"
     r"(?P<name>\p{L}+(?: (?!n\b)\p{L}+){0,2}?),? (?:(?:n[.°r]{0,2}|numero|civico) ?)?"
     rf"\d{{1,3}}(?:/?[a-d]\b)?{_NO_QUANTITY}\b"
 )

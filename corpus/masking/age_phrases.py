@@ -5,7 +5,8 @@ Ages in the past ("a 18 anni"), other people's ("ha 30 anni") and spans of time 
 """
 
 _ENDS = r"(?=[ ]?(?:$|[\n;!?)(…^]|[.,:](?!\d))| (?:ed?|ma|and|but|so|y|xd)\b)"
-_SENTENCE_START = r"(?:^|[.!?\n]) ?"
+_CLAUSE_NEXT = r"(?= (?:il|la|non|mi|sono|ho|però|quindi|comunque)\b)"
+_SENTENCE_START = r"(?:^|(?<=[.!?\n])) ?"
 _HELLO = r"(?:ciao|salve)(?: a tutti)?[ ,]{1,3}"
 _NAME = r"(?:\[(?:NAME|USER)\]|(?-i:\p{Lu})[\w'’-]{1,20})"
 
@@ -27,7 +28,7 @@ _TURNED = rf"{_I}ho (?:appena|da poco) fatto "
 # A year or two more is the same statement: "ho 14 anni, quasi 15".
 _REMARKS = (
     r"(?:,? (?:(?:appena |già |quasi )?(?:compiuti|suonati|fatti)(?: da poc\w+| oggi| ieri)?"
-    r"|e mezzo|e passa|d(?:i |['’])et[aà]'?|portati \w+|appena|circa|ormai|esatti|tondi|a breve"
+    r"|e mezzo|e passa|d(?:i |['’])et[aà]'?|portati \w+|appena|circa|ormai|tondi(?: tondi)?|a breve"
     r"|oggi|domani|attualmente|anch['’]io|io|quasi|a \w+(?:aio|zo|ile|ggio|gno|glio|osto|bre)"
     rf"|[tf]ra (?:poco|\w+ (?:giorn|mes|settiman)\w))\b{_ENDS}| compiuti| suonati| e mezzo"
     r"| sulle spalle| da poco(?! \w)"
@@ -36,8 +37,8 @@ _REMARKS = (
     r"){0,3}"
 )
 _ANNI = (
-    r"['’ ]{0,2}(?:ann+[io]+|ani|aa|annetti|primavere)\b(?! (?:di (?!et[aà]|cui |(?-i:[A-Z][a-z]))"
-    r"|d['’](?!et[aà])"
+    r"['’ ]{0,2}(?:ann+[io]+|ani|aa|annetti|primavere)\b"
+    r"(?! (?:esatti|di (?!et[aà]|cui |(?-i:[A-Z][a-z]))|d['’](?!et[aà])"
     r"|in (?:più|meno)|più|meno di|f[aà]\b|che\b|davanti|alle spalle|da \w+re\b|per \w+re\b|luce))"
     rf"{_REMARKS}"
 )
@@ -47,17 +48,18 @@ _PURSUIT = (
 )
 _PERSON = r"(?:giovane )?(?:ragazz(?:in)?[oa]|uomo|donna|signor[ea]?|giovane|tip[oa]|persona)"
 _I_AM_A = r"(?:sono|premetto di essere|essendo) (?:un|una|uno|un['’]) ?"
+# "sono quasi 20 anni" is a span of time, and "sono mario 20 anni" is not.
+_ROUGHLY = "ormai|quasi|circa|gi[aà]|oltre|ben|solo|almeno|appena|ancora|pure|anche|tipo|stat"
 _INTRODUCED = (
     rf"(?:(?:mi chiamo|nome è) [\w\[\]'’]+(?: \w+)??(?<! da| per| a)"
     rf"|sono {_NAME}(?: {_NAME})?(?: d[ia] {_NAME})?|sono \w+(?=,)"
-    r"|sono (?!ormai|quasi|circa|gi[aà]|oltre|ben|solo|almeno|appena|ancora|pure|anche|tipo|stat)"
-    rf"\w{{2,}}[^\Wi]|mi presento(?:\W{{1,4}}{_NAME})?)"
+    rf"|sono (?!{_ROUGHLY})\w{{2,}}[^\Wi]|mi presento(?:\W{{1,4}}{_NAME})?)"
 )
 
 _EN_HEDGE = (
     r"(?:(?:only|just|almost|nearly|now|already|still|currently|also|about|barely|maybe) ){0,2}"
 )
-_EN_AM = r"(?:i['’]?m|i ?am)"
+_EN_AM = r"(?:i['’`´]?m|i ?am)"
 _EN_BE = (
     rf"(?:(?:now|today) )?(?:{_EN_AM}(?: turning| going to be| gonna be)?|i(?:['’]ll| will) (?:be"
     rf"|turn)"
@@ -91,6 +93,10 @@ WITH_UNIT = {
         _lead(rf"di {_HEDGE}", before=rf"{_I_AM_A}(?:\w+ ){{1,2}}"),
         _lead(_HAVE + _HEDGE, before=rf"{_INTRODUCED}(?:,| ed?)? "),
         _lead(_HEDGE, before=rf"(?:chiamo|sono) {_NAME}(?: {_NAME})?,? "),
+        _lead(
+            "",
+            before=rf"(?:{_SENTENCE_START}|{_HELLO})sono (?!{_ROUGHLY})\w{{2,}}[aeo] ",
+        ),
     ),
     _ANNI: (
         _lead(rf"(?:{_HAVE}|{_TURNED}){_HEDGE}", before=_NOT_NOW),
@@ -108,7 +114,15 @@ WITH_UNIT = {
     rf"{_ANNI}(?= ?,)": (
         _lead("(?:quasi )?", before=rf"(?:{_SENTENCE_START}(?:{_NAME}, ?)?|{_HELLO})"),
     ),
+    # Set off by a comma in an introduction, they can hardly be another's.
+    rf"{_ANNI}(?! )|{_ANNI}(?= (?:e|ed|infatti|sono|vivo|abito|vengo)\b)": (
+        _lead("(?:quasi )?", before=r"(?:mi chiamo|mi presento|mio nome è)[^.!?\n\d]{1,50}, ?"),
+    ),
+    r"['’ ]?anni (?:io|portati \w+|suonati|appena compiuti)\b": (
+        _lead("", before=_SENTENCE_START),
+    ),
     _ENNE + _ENDS: (_lead(rf"{_I}(?:{_I_AM_A}(?:{_PERSON} )?|sono ){_HEDGE}"),),
+    rf"{_ENNE} che\b": (_lead(rf"{_I}{_I_AM_A}{_HEDGE}"),),
     _ENNE: (
         _lead(rf"(?:una? )?{_HEDGE}", before="sono "),
         _lead(_HEDGE, before=rf"(?:{_I_AM_A}(?:\w+ ){{1,2}}|{_INTRODUCED}, ?)"),
@@ -123,7 +137,7 @@ WITH_UNIT = {
         _lead("", before=rf"(?:{_EN_AM}|(?:name is|{_EN_AM}) {_NAME},) an? (?:\w+,? )?"),
         _lead("(?:am )?", before=rf"(?:name is|{_EN_AM}) \S{{1,30}}(?: \S{{1,30}})?(?:, | and )"),
     ),
-    r" años\b(?: de edad|(?! de ))": (_lead("(?:yo )?tengo (?:casi |solo |ya )?"),),
+    r" años\b(?: de edad|(?! de ))": (_lead("(?:yo )?(?:tengo|ho) (?:casi |solo |ya )?"),),
     r"[mf] here\b": (_lead("", before=_SENTENCE_START),),
 }
 WITHOUT_UNIT = {
@@ -138,10 +152,10 @@ WITHOUT_UNIT = {
         _lead("et[aà]'? ", before=rf"{_INTRODUCED}(?: d[ia] \w+)?,? "),
         _lead(r"(?:quanti anni (?:ho|hai)|how old (?:are you|am i)) ?[?:]{1,2} ?"),
     ),
-    rf"(?:{_ANNI}|{_REMARKS}{_ENDS})": (
+    rf"(?:{_ANNI}|{_REMARKS}(?:{_ENDS}|{_CLAUSE_NEXT}))": (
         _lead(
-            rf"{_I}(?:di anni )?ne (?:ho|compio|faccio) {_HEDGE}",
-            before=r"(?<=(?:anni|et[aà]|enne)\b[^\n]{0,60}|(?=(?:io )?di anni))",
+            rf"{_I}(?:di anni )?ne (?:ho(?: fatti| compiuti)?|compio|faccio) {_HEDGE}",
+            before=r"(?<=(?:anni(?! ['’]?\d0)|et[aà]|enne)\b[^\n]{0,60}|(?=(?:io )?di anni))",
         ),
         _lead(rf"{_I}(?:ho (?:appena |da poco |già )?compiuto|compio) (?:i )?"),
         _lead(
@@ -154,6 +168,7 @@ WITHOUT_UNIT = {
     r"(?:st|nd|rd|th|[°º]|esimo)(?= (?:b(?:irth|-)?day|compleanno))": (
         _lead("(?P<vague>)", before=_MY),
     ),
+    r"(?=,(?!\d)| y\b)": (_lead("tengo ", before=r"(?:soy|llamo) \S{1,30}(?:,| y)? "),),
     r"(?=,(?!\d))": (
         _lead("", before=rf"(?:sono|chiamo|name is|{_EN_AM}) {_NAME}(?: {_NAME})?, "),
     ),

@@ -10,6 +10,7 @@ from .age_phrases import WITH_UNIT, WITHOUT_UNIT
 from .numerals import NUMERALS
 from .rules import REMOVED, Pattern, Rule, Span
 from .scanning import Scanner
+from .visible import as_seen
 
 # "[AGE]" is what exports of version 0.1 hold, and they can be imported again.
 _NUMBER = re.compile(
@@ -20,7 +21,7 @@ _NUMBER = re.compile(
 )
 # Most numbers are no age, and the token before one that has no unit tells so quickly.
 _LEADS_ON = re.compile(
-    r"(?:\W*|.*\W)(?:ho|compi\w+|faccio|over|under|et[aà]'?|aged?|anni|è|is|i?m|i?am|be|turn\w*|my"
+    r"(?:\W*|.*\W)(?:ho|compi\w+|faccio|fatti|tengo|over|under|et[aà]'?|aged?|anni|è|is|i?[`´]?m|i?am|be|turn\w*|my"
     r"|mio"
     r"|quasi|solo|appena|già|ormai|ben|only|just|almost|nearly|now|already|still|currently|also"
     r"|about|barely|maybe|early|mid-?|late)|.*[:?=(,]"
@@ -87,7 +88,7 @@ def stated_ages(text: str) -> list[int]:
     >>> stated_ages("Ho vent'anni, e mio nonno ha 80 anni. Fumo da quando ho 14 anni.")
     [20]
     """
-    return [int(span.placeholder) for span in _age_reader().spans(text)]
+    return [int(span.placeholder) for span in _age_reader().spans(as_seen(text))]
 
 
 @cache

@@ -26,7 +26,7 @@ _ON = (
     r"(?:(?:il(?: giorno)?|l['’]|[nd]el lontano|[nd]ell['’]anno|[nd]ell['’]?|[nd]el|ad?"
     r"|on(?: the)?|(?:back )?in|el|en)[\s:]{0,3})?"
 )
-_PLACE = r"(?:a|ad|in|en) (?:\(?[\p{L}'’]+\)?,? ){1,4}?"
+_PLACE = r"(?:a|ad|in|en) (?:(?!alle )\(?[\p{L}'’]+\)?,? ){1,4}?"
 _IS = r"[\s:,(]{1,4}(?:(?:è|e['’]?|sarà|era|cade|is|was|es) )?"
 _I_WAS = r"(?:(?:anch['’]io |io |esattamente )?sono? |essendo |i was |i['’]m |yo )?"
 _MY = r"(?:(?:(?:il|la) )?(?:mi[oa]?|my|(?:when is )?your) )"
@@ -42,6 +42,7 @@ _LEAD = Pattern(
     rf"{_IS}{_ON}{_DATE_STARTS}"
     r"|(?<=(?<!\w)(?P<lead>(?:(?:io )?sono? (?:una? |della )?)?))(?<!\b(?:la|alla|in|di|nella) )"
     r"(?!(?<=(?-i:\b\p{Ll}+)(?<!sono?|una?) )classe 20)"  # a fishing reel's
+    r"(?!(?<=\b(?:motore|moto|auto|vespa|modello|macchina|bici|orologio),? )classe)"
     r"classe (?:del )?(?=['’‘]? ?\d+(?![-/]?\d))"
 )
 _OF_SOMEONE_ELSE = Pattern(
@@ -50,8 +51,8 @@ _OF_SOMEONE_ELSE = Pattern(
 )
 # "le gomme sono del 1998" has another subject.
 _I_AM_OF = Pattern(
-    r"(?<=(?:^|[^\w ] ?|\n|\b(?:e|ma) |(?=io |anch))(?<!anch['’])"
-    r"(?P<lead>(?:io |anch['’]io )?sono? "
+    r"(?<=(?:^|[^\w ] ?|\n|\b(?:e|ma) |(?=io |anch|essendo))(?<!anch['’])"
+    r"(?P<lead>(?:io |anch['’]io )?(?:sono?|essendo(?: io)?) "
     rf"(?:del |dell(?=['’])|un )['’‘]?))(?P<date>19\d\d\b|20[01]\d\b|{_SHORT_YEAR}"
     rf"|(?<=['’‘])\d\d\b)"
     r"(?! ?(?:enne|ann|cc|cv))"

@@ -7,6 +7,7 @@ from .scanning import merged
 from .vocabulary import commonness
 
 _WORD = re.compile(r"\w{3,}")
+_MOST_COUNTED = 20
 
 
 def with_echoes(text: str, spans: list[Span]) -> list[Span]:
@@ -18,7 +19,9 @@ def with_echoes(text: str, spans: list[Span]) -> list[Span]:
         for word in _WORD.findall(text, start, end)
         if not word.isdigit() and not commonness(word.lower()) and f"[{word}]" not in PLACEHOLDERS
     }
-    if not names or (len(names) == 1 and text.lower().count(min(names)) == 1):
+    if not names:
+        return spans
+    if len(names) <= _MOST_COUNTED and max(map(text.lower().count, names)) == 1:
         return spans
     echoes = [
         Span(*word.span(), names[word[0].lower()])

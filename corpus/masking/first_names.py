@@ -1,16 +1,16 @@
 """Which words are first names: Faker's lists, and what forums add to them."""
 
-import re
 import tomllib
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import cache
+from itertools import groupby
 from pathlib import Path
 
+from .memo import remembered
 from .vocabulary import FAMILIAR, commonness
 
-_PET_NAME = re.compile(
-    r"(?:gia[mn]|pier)?(?P<stem>\w{3,}?)(?:on[ea]|in[oa]|ett[oa]|ucci[oa]|ell[oa])?"
-)
+_PET_ENDINGS = ("one", "ona", "ino", "ina", "etto", "etta", "uccio", "uccia", "uzzo", "ella")
+_UNACCENTED = str.maketrans("àèéìòù", "aeeiou")
 
 
 class Doubt(Enum):
@@ -26,18 +26,12 @@ def everyday_names() -> dict[str, str]:
     """Lower-case names that are looked for in any place, each with its language."""
     names = dict.fromkeys(_listed("english"), "en")
     names |= dict.fromkeys(_listed("italian"), "it")
-    return {name: language for name, language in names.items() if not names_nobody(name)}
+    return {name: names[name] for name in names.keys() - _listed("never_names")}
 
 
-def pet_names() -> set[str]:
-    """What may be made of Italian names, in lower case: "fabione", "carletto", "luisella"."""
-    endings = {"o": ("one", "ino", "etto", "uccio"), "a": ("ina", "etta", "ella", "uccia")}
-    return {
-        (name[:-1] + ending).replace("ii", "i")
-        for name, language in everyday_names().items()
-        if language == "it" and 4 < len(name) < 8
-        for ending in endings.get(name[-1], ())
-    }
+def begins_with_name(word: str) -> bool:
+    """Whether a lower-case word is an Italian name with something added: "stefaniagio"."""
+    return word.startswith(_italian_by_beginning().get(word[:4], ()))
 
 
 def names_nobody(word: str) -> bool:
@@ -56,26 +50,48 @@ def doubt_about(name: str) -> Doubt:
     return _doubts().get(name, Doubt.NONE)
 
 
-@lru_cache(maxsize=1 << 15)
+@cache
+def all_names() -> frozenset[str]:
+    return frozenset(everyday_names()) | _listed("elsewhere") | frozenset(_doubts())
+
+
+@remembered
 def is_first_name(word: str) -> bool:
     """Whether a lower-case word is a first name somewhere, and no familiar word besides."""
     if word in everyday_names() or word in _doubts():
         return True
-    return commonness(word) < FAMILIAR and (word in _listed("elsewhere") or _is_pet_name(word))
+    if word in _listed("elsewhere"):
+        return commonness(word) < FAMILIAR
+    return _is_pet_name(word) and not commonness(word)
 
 
 def _is_pet_name(word: str) -> bool:
-    """Whether a rare lower-case word is made from an Italian name: Fabione, Giammarco, Klaudia."""
-    if commonness(word):
-        return False
-    stems = {word.replace("k", "c").replace("y", "i")}
-    if found := _PET_NAME.fullmatch(word):
-        stem = found["stem"]
-        stems |= {stem, *(stem + ending for ending in ("o", "a", "e", "io"))}
-    return any(
-        len(s) > 3 and everyday_names().get(s) == "it" and doubt_about(s) is Doubt.NONE
-        for s in stems
-    )
+    """Whether a lower-case word is made from an Italian name: Fabione, Giammarco, Maurì."""
+    if word[-1] in "àèéìòù":
+        return word.translate(_UNACCENTED) in _beginnings()
+    names = _plain_italian()
+    if word.endswith(_PET_ENDINGS):
+        stem = next(word.removesuffix(ending) for ending in _PET_ENDINGS if word.endswith(ending))
+        return not names.isdisjoint([stem + ending for ending in ("", "o", "a", "e", "io")])
+    if word.startswith(("gian", "giam", "pier")):
+        return word[4:] in names
+    return word.replace("k", "c").replace("y", "i") in names
+
+
+@cache
+def _plain_italian() -> frozenset[str]:
+    return frozenset(name for name in _listed("italian") - _doubts().keys() if len(name) > 3)
+
+
+@cache
+def _italian_by_beginning() -> dict[str, tuple[str, ...]]:
+    names = groupby(sorted(_listed("italian")), key=lambda name: name[:4])
+    return {beginning: tuple(group) for beginning, group in names if len(beginning) == 4}
+
+
+@cache
+def _beginnings() -> frozenset[str]:
+    return frozenset(name[:length] for name in _plain_italian() for length in (5, 6, 7))
 
 
 @cache
@@ -87,7 +103,7 @@ def _doubts() -> dict[str, Doubt]:
 @cache
 def _listed(list_name: str) -> frozenset[str]:
     """The words of Faker's list of this name and of our own."""
-    return frozenset(word for lists in _files() for word in lists.get(list_name, "").split())
+    return frozenset(" ".join(lists.get(list_name, "") for lists in _files()).split())
 
 
 @cache

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from .cued_names import listed_after
-from .leads import Odds
 from .rules import EMAIL, URL, USER, Pattern, Rule, Span
 from .vocabulary import FAMILIAR, commonness, is_attested, language_at
 
@@ -13,7 +11,8 @@ _ENDINGS = (
 )
 # After a full stop that lacks its space, these are as often the next sentence's first word.
 _WORD_ENDINGS = (
-    "info|de|es|tv|us|ca|co|at|be|ie|ro|fi|blog|shop|store|online|site|app|dev|cloud|club|name"
+    "info|de|es|tv|us|ca|co|at|be|ie|ro|fi|se|lu|sk|blog|shop|store|online|site|app|dev|cloud|club"
+    "|name"
 )
 _ENDING = rf"(?:{_ENDINGS}|{_WORD_ENDINGS})\b"
 _PROVIDER = "(?:gmail|hotmail|yahoo|libero|virgilio|tiscali|outlook|icloud|protonmail|fastwebnet)"
@@ -51,7 +50,7 @@ _HOST = Pattern(
 
 _SERVICES = "skype msn instagram insta ig telegram twitter tiktok snapchat discord psn gamertag"
 _HANDLE = Pattern(
-    r"\w+(?: (?:id|nick|name))?(?: ?: ?| (?:è|e['’]|is|sono|come|as) )"
+    r"\w+(?: (?:id|nick|name))?(?:(?: \w+){0,3}? ?: ?| (?:è|e['’]|is|sono|come|as) )"
     r"(?P<handle>\w[\w.-]{1,30}\w(?:#\d{4})?)(?![\w@:/])"
 )
 
@@ -61,14 +60,13 @@ def _find_at_sign(text: str, start: int, end: int) -> Iterator[Span]:
         yield Span(found.end("lead") - len(found["lead"].lstrip(".")), found.end(), EMAIL)
     elif found := _MENTION.at(text, start):
         yield Span(start, found.end(), USER)
-        yield from listed_after(text, found.end(), Odds.FAIR)
 
 
 def _find_link(text: str, start: int, end: int) -> Iterator[Span]:
     found = _LINK.at(text, start)
     if not found and (found := _HOST.at(text, start)) and not found["path"]:
         name, ending = found["name"].lower(), text[start + 1 : found.end()]
-        if name.isdigit() or ((found["word"] or ending.istitle()) and _is_word(name, text, start)):
+        if name.isdigit() or ((found["word"] or ending.istitle()) and _is_word(name)):
             return
         if (
             ending.lower() == "it"
@@ -80,12 +78,12 @@ def _find_link(text: str, start: int, end: int) -> Iterator[Span]:
         yield Span(found.start("lead"), found.end(), URL)
 
 
-def _is_word(name: str, text: str, place: int) -> bool:
-    return len(name) < 4 or is_attested(name, language_at(text, place))
+def _is_word(name: str) -> bool:
+    return len(name) < 4 or is_attested(name)
 
 
 def _find_handle(text: str, start: int, end: int) -> Iterator[Span]:
-    if (found := _HANDLE.at(text, start)) and not _is_word(found["handle"].lower(), text, start):
+    if (found := _HANDLE.at(text, start)) and not _is_word(found["handle"].lower()):
         yield Span(found.start("handle"), found.end("handle"), USER)
 
 

@@ -1,88 +1,88 @@
-"""Names that a list of first names gives away, wherever they stand.
-
-A full name whose surname is well known, and not just common, is taken for a public figure's.
-"""
+"""Names and nicknames. A word is one when its own points and those of its surroundings reach 0."""
 
 import re
 from collections.abc import Iterator
 
-from .cued_names import listed_after
-from .first_names import (
-    Doubt,
-    doubt_about,
-    everyday_names,
-    is_common_surname,
-    is_first_name,
-    pet_names,
-)
-from .full_names import end_of_name
-from .leads import Odds
-from .rules import NAME, Pattern, Rule, Span
-from .vocabulary import commonness, language_at
+from .clues import END, START, STOP, TELLING, clues_after, clues_before, leads, word_after_lead
+from .full_names import end_of_name, is_well_known, start_of_name
+from .memo import remembered
+from .rules import NAME, USER, Pattern, Rule, Span
+from .vocabulary import language_at
+from .words import WORTH_A_LOOK, is_worth_a_look, may_be_a_word, points_in, range_of_points
 
-# There a capital shows nothing, unless the word stands alone or is a subject.
-_OPENS_SENTENCE = Pattern(
-    r"""(?<=(?:^|[.!?…\n:"«“(*-])\W{0,6})\w+"""
-    r"(?: (?!(?:ha|è|dice|non|mi|aveva|is|was|has|said|and)\b)|['’](?!s))"
-)
-# Saints, streets, ships and products.
-_OF_A_THING = re.compile(
-    r"(?:.*\W)?(?:san|santa|santo|sant['’]|s\.|st\.?|saint|papa|re|don|king|queen|pope|via|viale"
-    r"|piazza|corso"
-    r"|stadio|monte|porto|lago|lake|fort|il|lo|un|uno|del|dello|al|dal|nel|sul|col|dei|gli|the"
-    r"|alfa|lancia|renault|opel|hotel|villa|castel|ponte|parco|teatro|liceo|ospedale|premio)"
-)
-_NAMES_A_THING = Pattern(r"(?<=[ld]['’]|\buna )")  # "l'Aurora"
-_CONTEXT = 20
-_IN_A_TITLE = Pattern(r"(?<=[\w,] \w+ )")
-_STANDS_ALONE = Pattern(
-    r"(?<!(?-i:\w[ ,]+\p{Lu}[\w.]{0,20} )|\b(?:l[ae]|una|[dn]ella|alla|sulla|mi[oa]) |['’]|\w-)"
-    r"(?-i:\p{Lu}\p{Ll}+\b(?![ '’-]+[\p{Lu}\d]|['’]s))"
-)
+WORD = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
+
+# Clues on both sides count for no more than a greeting: "Ciao, purtroppo ho ..." names nobody.
+GREETING = 11
+_BEST_FOLLOWER = 6
+_PREPOSITIONS = frozenset(("con", "da", "a", "di", "che", "with", "from"))
+_RUNS_ON = re.compile(r"['’`](?!s\b)\w|@")  # "Anch'io", "Don't"
+_QUOTED = Pattern(r"""(?<=\[)quote="?(?P<name>[^\[\],";\n]{2,40})""")
 
 
-def _is_written_as_name(word: str) -> bool:
-    if word.lower() not in everyday_names():
-        return word.istitle() and is_first_name(word.lower())
-    doubt = doubt_about(word.lower())
-    if word.istitle():
-        return doubt is not Doubt.NEEDS_CUE
-    return doubt is Doubt.NONE and len(word) > 3
+def name_at(text: str, start: int, end: int, bonus: int = 0) -> Span | None:
+    """The name that begins with the word from `start` to `end`, if it is taken for one."""
+    word = text[start:end]
+    least, most = range_of_points(word)
+    points, name_end = surroundings(text, start, end, needed=-most - bonus)
+    points += bonus
+    if points + most < 0 or _RUNS_ON.match(text, end):
+        return None
+    if points + least < 0 and points + points_in(language_at(text, start), word) < 0:
+        return None
+    return Span(start_of_name(text, start, end), name_end, NAME if word.isalpha() else USER)
 
 
-def _find(text: str, start: int, end: int) -> Iterator[Span]:
-    lower = text[start:end].lower()
-    doubt = doubt_about(lower)
-    is_foreign = everyday_names().get(lower) == "en" and language_at(text, start) != "en"
-    if is_foreign and not _STANDS_ALONE.at(text, start):
-        return  # on an Italian forum, nearly always a star, a title or a product
-    before = text[max(0, start - _CONTEXT) : start].removesuffix(" ").rpartition(" ")[2]
-    if text.startswith(("'t", "’t", "`"), end) or _OF_A_THING.fullmatch(before.lower()):
-        return
-    name_end = end_of_name(text, start, end)
+def surroundings(text: str, start: int, end: int, *, needed: int) -> tuple[int, int]:
+    """The points that its place gives to a name that begins here, and where that name ends.
+
+    The reckoning stops once it is plain that they are fewer than `needed`.
+    """
+    lead, previous = clues_before(text, start)
+    is_set_off = lead > 0 and previous not in _PREPOSITIONS
+    if lead + (_BEST_FOLLOWER if is_set_off else _BEST_FOLLOWER // 2) < needed:
+        return lead, end
+    name_end = end_of_name(text, start, end, is_introduced=lead > GREETING)
+    follower, following = clues_after(text, name_end)
+    # "X, hai visto?" speaks to X only if X stands apart from the words before.
+    if not is_set_off:
+        follower = min(follower, follower // 2)
+    elif lead < 3 and follower < TELLING:
+        follower = min(follower, 1)
+    points = min(lead + follower, max(lead, GREETING))
     if name_end > end:
-        if _is_well_known(text[end:name_end].split()[-1].lower()):
-            return
-    elif doubt is Doubt.NEEDS_CAPITAL and (
-        _OPENS_SENTENCE.at(text, start) or _NAMES_A_THING.at(text, start)
-    ):
-        return
-    if before.istitle() and before.isalpha() and before != "Forza" and text[start - 1] == " ":
-        if is_common_surname(before.lower()):  # "Rossi Mario"
-            start -= len(before) + 1
-        elif doubt is Doubt.NEEDS_CAPITAL and _IN_A_TITLE.at(text, start):  # "Costa Bianca"
-            return
-    yield Span(start, name_end, NAME)
-    yield from listed_after(text, name_end, Odds.WEAK)
+        points -= 10 if is_well_known(text[end:name_end]) else 1
+    if following == END and previous in (STOP, ","):  # a signature
+        points += 2 if previous == STOP else 1
+    elif previous in (START, STOP) and follower < 2 and may_be_a_word(text[start:end]):
+        points -= 4  # the capital may only open the sentence
+    return points, name_end
 
 
-def _is_well_known(surname: str) -> bool:
-    return (
-        bool(commonness(surname)) and not is_common_surname(surname) and not is_first_name(surname)
-    )
+def _find(text: str, start: int, end: int) -> tuple[Span, ...]:
+    span = name_at(text, start, end)
+    return (span,) if span else ()
 
 
-def first_name_rule() -> Rule:
-    return Rule(
-        _find, words=" ".join(everyday_names().keys() | pet_names()), is_cue=_is_written_as_name
-    )
+def _find_after_lead(text: str, start: int, end: int) -> tuple[Span, ...]:
+    word = word_after_lead(text, end)
+    return _find(text, *word.span()) if word and _needs_a_lead(word[0]) else ()
+
+
+@remembered
+def _needs_a_lead(word: str) -> bool:
+    return range_of_points(word)[1] >= 2 * WORTH_A_LOOK and not is_worth_a_look(word)
+
+
+def _find_quoted(text: str, start: int, end: int) -> Iterator[Span]:
+    if found := _QUOTED.at(text, start):
+        yield Span(found.start("name"), found.end("name"), USER)
+
+
+def name_rules() -> list[Rule]:
+    """Unlikely words are too many to judge them all, so they are reached from a strong lead."""
+    return [
+        Rule(_find_quoted, shape=r"(?i)(?<=\[)quote="),
+        Rule(_find, is_cue=is_worth_a_look),
+        Rule(_find_after_lead, words=" ".join(leads())),
+    ]

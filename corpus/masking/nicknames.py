@@ -11,29 +11,25 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from .first_names import is_first_name, names_nobody
+from .clues import clues_before
+from .first_names import is_first_name
+from .names import GREETING, name_at, surroundings
 from .rules import USER, Rule, Span
-from .vocabulary import EVERYDAY, GRAMMATICAL, ORDINARY, commonness, is_attested, language_at
+from .vocabulary import EVERYDAY, ORDINARY, commonness, is_attested, language_at
+from .words import nickname_points
 
 if TYPE_CHECKING:
     from ..database import Database
 
 # People drop a nickname's decoration when they write it: `~Lord_Drake~` is "lord drake".
 NICKNAME_WORD = re.compile(r"[^\W_]+")
-# Sets the hash of a shortened form apart from that of a whole nickname, which is believed sooner.
-SHORTENED = "shortened\0"
+# These set the hashes of a nickname's forms apart, since a whole one is believed soonest.
+WHOLE, SHORTENED, CLIPPED = "", "shortened\0", "clipped\0"
 
 _PLACEHOLDER = re.compile(r"\[[A-Z_]+\]|#[A-Z]+#|@USER\b")
 _DIGITS = re.compile(r"\d{0,4}")
 _MAX_GAP = 3
-_CONTEXT = 30
 _LONGEST_NICKNAME = 100
-_SENTENCE_START = re.compile(r"""(?:^|[.!?\n:"«“(])\W*$""")
-_GREETING = "ciao|salve|grazie|buongiorno|buonasera|benvenut[oa]|hello|hi|thanks|hola|gracias"
-_CITING = "quoto|quotare|grazie a|ha ragione|concordo con"
-_AFTER_ARTICLE = re.compile(r"\b(?:un[oa]?|il|l[oae]|i|gli|[dn]ell?[aeo]?|mi[oa]) $", re.IGNORECASE)
-_AFTER_GREETING = re.compile(rf"\b(?:{_GREETING}|{_CITING})[ ,]+$", re.IGNORECASE)
-_ADDRESSED = re.compile(r" *(?:[,:\n]|$|(?:[mtc]i |non )?(?:ha|hai|sei|dice)\b)")
 
 
 class Nicknames:
@@ -68,15 +64,11 @@ class Nicknames:
             place = _widened(text, start, end, index, length - index - 1)
             if not place:
                 continue
-            words = NICKNAME_WORD.findall(text[slice(*place)].lower())
-            if self._digest(" ".join(words)) in self._digests:
-                judge = _is_name
-            elif self._digest(SHORTENED + " ".join(words)) in self._digests:
-                judge = _is_shortened_name
-            else:
-                continue
-            language = language_at(text, start)
-            if judge(text, *place, [commonness(word, language) for word in words]):
+            words = " ".join(NICKNAME_WORD.findall(text[slice(*place)].lower()))
+            forms = (
+                f for f in (WHOLE, SHORTENED, CLIPPED) if self._digest(f + words) in self._digests
+            )
+            if (form := next(forms, None)) is not None and _is_used_as_name(text, *place, form):
                 digits = _DIGITS.match(text, place[1])
                 yield Span(place[0], digits.end() if digits else place[1], USER)
 
@@ -99,39 +91,33 @@ def _is_one_phrase(span: str) -> bool:
     return all(len(gap) <= _MAX_GAP and "\n" not in gap for gap in NICKNAME_WORD.split(span))
 
 
-def _is_name(text: str, start: int, end: int, common: list[float]) -> bool:
-    """`common` is how common each of the span's words is."""
-    span, before, rarest = text[start:end], text[max(0, start - _CONTEXT) : start], min(common)
-    if rarest < ORDINARY or "_" in span or any(map(str.isdigit, span)):
-        return True
-    # Two such words seldom meet by chance.
-    if sum(value < EVERYDAY for value in common) > 1:
-        return True
-    if any(word.istitle() for word in NICKNAME_WORD.findall(span)[1:]):
-        return True
-    if _AFTER_ARTICLE.search(before):  # "una Ferrari"
-        return False
-    if rarest < EVERYDAY and _AFTER_GREETING.search(before):
-        return True
-    if not span[0].isupper() or span.isupper():
-        return False
-    if _SENTENCE_START.search(before):
-        return rarest < EVERYDAY and bool(_ADDRESSED.match(text, end))
-    return rarest < GRAMMATICAL
-
-
-def _is_shortened_name(text: str, start: int, end: int, common: list[float]) -> bool:
+def _is_used_as_name(text: str, start: int, end: int, form: str) -> bool:
     """A member called Naruto94 or OnePiece must not take every Naruto and One Piece away."""
     span = text[start:end]
-    before = text[max(0, start - _CONTEXT) : start]
-    if len(common) > 1:
-        words = filter(str.isalpha, NICKNAME_WORD.findall(span.lower()))
-        is_unusual = any(is_first_name(word) or not commonness(word) for word in words)
-        return is_unusual or bool(_AFTER_GREETING.search(before) and min(common) < EVERYDAY)
-    if not span.isalpha() or not is_attested(span.lower(), language_at(text, start)):
+    words = NICKNAME_WORD.findall(span)
+    if is_first_name(span.lower()) and clues_before(text, start)[0] > GREETING:
+        return False  # "mi chiamo marco" gives a real name
+    if form == WHOLE:
+        if _is_distinctive(span, words, language_at(text, start)):
+            return True
+        points = 9
+    elif form == SHORTENED:
+        letters = [word.lower() for word in words if not word.isdigit()]
+        if not all(map(is_attested, letters)) or (words[1:] and any(map(is_first_name, letters))):
+            return True
+        points = 4
+    else:
+        points = 2 * min(len(span) - 3, 3)  # few letters are often the same by chance
+    points += min(map(nickname_points, words))
+    if points + surroundings(text, start, end, needed=-points)[0] >= 0:
         return True
-    if _AFTER_ARTICLE.search(before) or common[0] >= EVERYDAY:
-        return False
-    if _AFTER_GREETING.search(before):
-        return not names_nobody(span.lower())
-    return span.istitle() and common[0] < ORDINARY
+    return len(words) == 1 and name_at(text, start, end) is not None
+
+
+def _is_distinctive(span: str, words: list[str], language: str) -> bool:
+    """Whether a whole nickname could hardly be anything else."""
+    common = [commonness(word.lower(), language) for word in words]
+    if min(common) < ORDINARY or "_" in span or any(map(str.isdigit, span)):
+        return True
+    # Two such words seldom meet by chance.
+    return sum(value < EVERYDAY for value in common) > 1 or any(map(str.istitle, words[1:]))

@@ -8,12 +8,13 @@ from sqlalchemy import Connection
 from ..database import insert_new
 from ..database.keys import Key
 from ..database.schema import nicknames
-from .nicknames import NICKNAME_WORD, SHORTENED
+from .nicknames import CLIPPED, NICKNAME_WORD, SHORTENED, WHOLE
 from .visible import as_seen
 
 _PART = re.compile(r"\d+|[A-ZÀ-Þ]?[^\W\d_A-ZÀ-Þ]+|[A-ZÀ-Þ]+(?![^\W\d_A-ZÀ-Þ])")
 _MIN_LETTERS = 2
-_MIN_SHORTENED = 4
+_MIN_SHORTENED = 3
+_CLIPPED_LENGTHS = range(4, 8)
 
 
 def remember_nicknames(connection: Connection, key: Key, names: Iterable[str]) -> None:
@@ -23,7 +24,8 @@ def remember_nicknames(connection: Connection, key: Key, names: Iterable[str]) -
         if sum(map(str.isalpha, name)) < _MIN_LETTERS:
             continue
         whole = NICKNAME_WORD.findall(name.lower())
-        forms = [("", whole), *((SHORTENED, form) for form in _shortened(name) if form != whole)]
+        forms = [(WHOLE, whole), *((SHORTENED, form) for form in _shortened(name) if form != whole)]
+        forms += [(CLIPPED, [form]) for form in _clipped(name)]
         for mark, words in forms:
             anchor = max(words, key=len)
             digest = key.digest(mark + " ".join(words))
@@ -34,6 +36,12 @@ def remember_nicknames(connection: Connection, key: Key, names: Iterable[str]) -
                 "length": len(words),
             }
     insert_new(connection, nicknames, list(rows.values()))
+
+
+def _clipped(name: str) -> list[str]:
+    """`Brontolix91` is also "bron", "bronto" and the like."""
+    letters = "".join(filter(str.isalpha, name.lower()))
+    return [letters[:length] for length in _CLIPPED_LENGTHS if length < len(letters)]
 
 
 def _shortened(name: str) -> Iterator[Sequence[str]]:

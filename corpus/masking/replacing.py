@@ -54,7 +54,7 @@ def _join(left: str, statement: str, right: str) -> str:
     opening = before[0].strip() or statement
     if _SENTENCE_ENDED.search(head) or _CAPITALISED.match(opening):
         space = before[0][: len(before[0]) - len(before[0].lstrip())]
-        return _join_sentences(head, space, tail, capital=opening[0].isupper())
+        return _join_sentences(head, space, tail, capital=not opening[0].islower())
     if not tail or tail[0] in ".!?…\n)":
         return head + tail
     if after[0].strip() and not _LEADS_ON.search(head):

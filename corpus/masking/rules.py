@@ -41,7 +41,6 @@ class Rule:
     words: str = ""  # cues, in lower case and set off by spaces
     is_cue: Callable[[str], object] | None = None  # asked once of each of `words`, or of any word
     shape: str | None = None  # a cue in a token with a digit, an inner stop, :// or one of @_=+[
-    at_edges: bool = False  # cues count only in a text's first tokens, or last ones with a capital
 
 
 class Pattern:

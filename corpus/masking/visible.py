@@ -15,7 +15,6 @@ _SPACES = "\t\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
 # Full-width forms, and hyphens that only a typesetter tells from "-".
 _LOOKALIKES = "\uff01-\uff5e\u2010-\u2012\u2212"
 
-has_invisible = re.compile(f"[{_INVISIBLE}{_LOOKALIKES}]").search
 _has_unusual = re.compile(f"[{_INVISIBLE}{_LOOKALIKES}{_SPACES}]").search
 _RUN_OF_SPACES = re.compile("   *")
 _UNUSUAL = re.compile(
@@ -26,10 +25,17 @@ _UNUSUAL = re.compile(
 
 def as_seen(text: str) -> str:
     """`text` with single plain spaces and nothing invisible; the same object if it is so."""
-    is_plain = "\t" not in text if text.isascii() else not _has_unusual(text)
-    if not is_plain:
+    if not _is_plain(text):
         return _UNUSUAL.sub(_as_seen, text)
     return _RUN_OF_SPACES.sub(" ", text) if "  " in text else text
+
+
+def _is_plain(text: str) -> bool:
+    try:
+        text.encode("latin-1")  # many times quicker than the search
+    except UnicodeEncodeError:
+        return not _has_unusual(text)
+    return "\t" not in text and "\xa0" not in text and "\xad" not in text
 
 
 def _as_seen(found: re.Match[str]) -> str:
@@ -41,8 +47,6 @@ def _as_seen(found: re.Match[str]) -> str:
 
 def original_spans(text: str, spans: list[Span]) -> list[Span]:
     """Move spans of `as_seen(text)` to their places in `text`."""
-    if not spans:
-        return spans
     places, shifts = [], [0]
     for found in _UNUSUAL.finditer(text):
         shifts.append(shifts[-1] + len(found[0]) - len(_as_seen(found)))

@@ -2,10 +2,9 @@
 
 import gzip
 import re
-import string
-from functools import cache, lru_cache
+from functools import cache
 from importlib.util import find_spec
-from itertools import chain
+from itertools import repeat, takewhile
 from pathlib import Path
 
 LANGUAGES = ("it", "en", "es")
@@ -14,81 +13,72 @@ ORDINARY = 3.0
 FAMILIAR = 4.2
 EVERYDAY = 5.3
 GRAMMATICAL = 5.8
-_OFTEN_MISTYPED = 3.5
 
-_FIRST_RARE_BAND = 600  # where the small lists end
-_LONGEST_WORD = 30
-_CONTEXT = 80
-_STRETCHED = re.compile(r"(.)\1+")
+# wordfreq's bands from where its small lists end, to Zipf 1.5. Rarer words tell little.
+_RARE_BANDS = range(600, 750)
+_CONTEXT = 60
+_STRETCHED = re.compile(r"(.)\1(?:\1|(?<=[aeiou])$)")
 _STRETCHED_FAR = re.compile(r"(.)\1\1+")
 
 
 def commonness(word: str, language: str | None = None) -> float:
     """The Zipf value of a lower-case word, by default its highest; 0 if less than ordinary."""
-    return _ordinary_words(language).get(word, 0) if language else _highest(word)
+    if language:
+        return _ordinary_words(language).get(word, 0)
+    italian, english, spanish = map(_ordinary_words, LANGUAGES)
+    return max(italian.get(word, 0), english.get(word, 0), spanish.get(word, 0))
 
 
-@lru_cache(maxsize=1 << 15)
-def _highest(word: str) -> float:
-    return max([_ordinary_words(language).get(word, 0) for language in LANGUAGES])
+def italian_zipf(word: str) -> float:
+    """A lower-case word's Zipf value down to 1.5 in Italian writing, foreign words and all."""
+    return _ordinary_words("it").get(word) or _rare_words().get(word, 0)
 
 
-def is_attested(word: str, language: str) -> bool:
-    """Whether a lower-case word occurs at all in a language: once in a hundred million words."""
-    return word in _ordinary_words(language) or word in _rare_words(language)
+def is_attested(word: str) -> bool:
+    return bool(commonness(word) or italian_zipf(word))
 
 
-@lru_cache(maxsize=1 << 12)
-def is_misspelling(word: str, language: str) -> bool:
-    """Whether a letter more, less, other or moved makes a lower-case word a common one."""
-    if len(word) > _LONGEST_WORD:  # the variants grow with the square of its length
-        return False
-    cuts = [(word[:place], word[place:]) for place in range(len(word) + 1)]
-    variants = (
-        before + letter + after[skipped:]
-        for before, after in cuts
-        for letter in ("", *string.ascii_lowercase)
-        for skipped in (0, 1)
-    )
-    swaps = (before + after[1::-1] + after[2:] for before, after in cuts)
-    meant = _ordinary_words(language).keys() & chain(variants, swaps)
-    return any(commonness(other, language) >= _OFTEN_MISTYPED for other in meant)
-
-
-def unstretched(word: str) -> set[str]:
-    """A word, and the words that it may draw out: "milleee" is "mille"."""
+def unstretched(word: str) -> str:
+    """The likeliest word that a lower-case one draws out: "milleee" is "mille"."""
     if not _STRETCHED.search(word):
-        return {word}
+        return word
     ending = word.rstrip(word[-1]) + word[-1]
-    return {word, ending, _STRETCHED_FAR.sub(r"\1", ending), _STRETCHED_FAR.sub(r"\1\1", ending)}
+    spellings = {ending, _STRETCHED_FAR.sub(r"\1", ending), _STRETCHED_FAR.sub(r"\1\1", ending)}
+    return max(word, *sorted(spellings), key=lambda each: commonness(each) or italian_zipf(each))
 
 
 def language_at(text: str, place: int) -> str:
     """The likeliest language of the words around a place."""
     words = text[max(0, place - _CONTEXT) : place + _CONTEXT].lower().split()
+    if _commonest_abroad().isdisjoint(words):
+        return "it"
     counts = [len(_commonest(language).intersection(words)) for language in LANGUAGES]
     return LANGUAGES[counts.index(max(counts))]
 
 
 @cache
+def _commonest_abroad() -> frozenset[str]:
+    return (_commonest("en") | _commonest("es")) - _commonest("it")
+
+
+@cache
 def _commonest(language: str) -> frozenset[str]:
-    return frozenset(word for word, zipf in _ordinary_words(language).items() if zipf >= EVERYDAY)
+    words = _ordinary_words(language)  # from the commonest down
+    return frozenset(takewhile(lambda word: words[word] >= EVERYDAY, words))
 
 
 @cache
 def _ordinary_words(language: str) -> dict[str, float]:
-    bands = enumerate(_bands("small", language))
-    return {word: zipf for n, words in bands for zipf in [(900 - n) / 100] for word in words}
+    return _zipf_values(f"small_{language}", range(_RARE_BANDS.start))
 
 
 @cache
-def _rare_words(language: str) -> dict[str, None]:
-    """A dict of strings, unlike a set, is one that the garbage collector skips."""
-    return dict.fromkeys(chain.from_iterable(_bands("large", language)[_FIRST_RARE_BAND:]))
+def _rare_words() -> dict[str, float]:
+    return _zipf_values("large_it", _RARE_BANDS)
 
 
-def _bands(size: str, language: str) -> tuple[tuple[str, ...], ...]:
-    """One of wordfreq's lists, in bands a hundredth of a Zipf unit wide, from 9 down.
+def _zipf_values(list_name: str, bands: range) -> dict[str, float]:
+    """One of wordfreq's lists. It comes in bands a hundredth of a Zipf unit wide, from 9 down.
 
     `wordfreq.read_cBpack` describes the format. Importing that package takes longer than masking
     a thousand posts, so its file is read here.
@@ -97,6 +87,13 @@ def _bands(size: str, language: str) -> tuple[tuple[str, ...], ...]:
 
     package = find_spec("wordfreq")
     assert package and package.origin
-    path = Path(package.origin).parent / "data" / f"{size}_{language}.msgpack.gz"
-    _header, *bands = msgpack.unpackb(gzip.decompress(path.read_bytes()), use_list=False)
-    return tuple(bands)
+    path = Path(package.origin).parent / "data" / f"{list_name}.msgpack.gz"
+    values: dict[str, float] = {}
+    with gzip.open(path) as file:
+        unpacker = msgpack.Unpacker(file, use_list=False)
+        unpacker.read_array_header()
+        for _ in range(1 + bands.start):  # the first item is a header
+            unpacker.skip()
+        for band, words in zip(bands, unpacker, strict=False):
+            values.update(zip(words, repeat((900 - band) / 100)))
+    return values

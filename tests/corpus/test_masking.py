@@ -2,7 +2,6 @@ import pickle
 import re
 import subprocess
 import sys
-from itertools import chain, islice
 
 import pytest
 import wordfreq
@@ -11,7 +10,7 @@ from corpus.database import Database, insert_new
 from corpus.database.schema import nicknames
 from corpus.masking import PLACEHOLDERS, Masker
 from corpus.masking.remembering import remember_nicknames
-from corpus.masking.vocabulary import LANGUAGES, commonness, is_attested
+from corpus.masking.vocabulary import LANGUAGES, commonness, italian_zipf
 from corpus.readers import read_records
 
 NICKNAMES = ["Gattonero77", "~Lord_Drakko~", "Luna", "casa", "Allora", "Il Conte", "user", "Zaffy"]
@@ -126,8 +125,31 @@ CASES = [
         "punti: [USER] 14 [USER] 12 [USER] 11 [USER] 9",
     ),
     ("sto in località Pian del Lago 7, luciaverdi.at", "sto in [ADDRESS], [URL]"),
+    ("guarda su luciaverdi.se", "guarda su [URL]"),
+    ("skype per informazioni: ada-n90", "skype per informazioni: [USER]"),
+    ("il codice è 1234 5678 9012", "il codice è [USER]"),
+    # A nickname clipped to its first letters.
+    ("per me brontol sbaglia, come dice Gatton", "per me [USER] sbaglia, come dice [USER]"),
+    # Clues that are too weak alone.
+    ("Kevin i bulloni li hai cambiati?", "[NAME] i bulloni li hai cambiati?"),
+    ("ciaooo Frullo!!! graziee milleee sbrunz", "ciaooo [NAME]!!! graziee milleee [NAME]"),
+    ("grazie per la risposta Falco", "grazie per la risposta [NAME]"),
+    ("non saprei zurly, io userei il trapano", "non saprei [NAME], io userei il trapano"),
+    ("lo vende Sbrunzoni Ettore, o Ada N.", "lo vende [NAME], o [NAME]."),
+    ("sentite paolo sbrunzazzo o Gianni frulloni", "sentite [NAME] o [NAME]"),
+    ("lista: 1)Giulia 2)Frullox 3)Ugo", "lista: 1)[NAME] 2)[NAME] 3)[NAME]"),
+    ("Grazieee Ettore", "Grazieee [NAME]"),
+    (
+        "and then harriet told me that the bus was late",
+        "and then [NAME] told me that the bus was late",
+    ),
 ]
 ORDINARY = [
+    "Anch'io ho visto. Dov'eri? Proveró anche io",
+    "Ciao, purtroppo ho finito. Sono felice, grazie del riassunto",
+    "Vale la pena? Massimo 3 a testa. Serena domenica",
+    "in Emilia Romagna e nel Friuli Venezia Giulia",
+    "il motore classe 1950, in piazza dalle 15",
     "Spiegatemi come hai fatto. Notiziona....grazie. Grazie! Leggevo ieri",
     "Oilà, negli anni80 e a Euro88, sulla strada statale 36",
     "qulcuno ti ha risposto? Nick: vedi sopra",
@@ -182,11 +204,11 @@ def test_the_hashes_of_whole_nicknames_still_work_and_gain_their_forms(db):
     row = {"anchor_digest": db.key.digest("frulloz"), "anchor_index": 1, "length": 3}
     with db.write() as connection:
         insert_new(connection, nicknames, [{"digest": whole, **row}])
-    text = "per Zio Frulloz 23 e ziofrulloz"
-    assert Masker(db).mask(text) == "per [USER] e ziofrulloz"
+    text = "per Zio Frulloz 23 sbaglia ziofrulloz"
+    assert Masker(db).mask(text) == "per [USER] sbaglia ziofrulloz"
     with db.write() as connection:
         remember_nicknames(connection, db.key, ["Zio Frulloz 23"])
-    assert Masker(db).mask(text) == "per [USER] e [USER]"
+    assert Masker(db).mask(text) == "per [USER] sbaglia [USER]"
 
 
 def test_a_masker_can_be_sent_to_another_process(masker):
@@ -205,8 +227,13 @@ def test_word_lists_are_read_as_wordfreq_reads_them(language):
     frequencies = wordfreq.get_frequency_dict(language, "small")
     for word in list(frequencies)[::500]:
         assert commonness(word, language) == pytest.approx(wordfreq.freq_to_zipf(frequencies[word]))
-    words = chain.from_iterable(wordfreq.get_frequency_list(language, "large"))
-    assert all(is_attested(word, language) for word in islice(words, 0, None, 100))
+
+
+def test_rare_italian_words_are_read_as_wordfreq_reads_them():
+    frequencies = wordfreq.get_frequency_dict("it", "large")
+    for word in list(frequencies)[::500]:
+        zipf = wordfreq.freq_to_zipf(frequencies[word])
+        assert italian_zipf(word) == pytest.approx(zipf if zipf > 1.505 else 0)
 
 
 def test_stated_ages_can_be_kept():

@@ -14,6 +14,7 @@ UNITS = [
     *("ho 25 anni ", "ho 25 anni,", "(ho 25 anni)", "nato il 1/1/90 ", "Mario ", "Mario,"),
     *("ciao ", "ciao Zurl ", "via Roma ", "IT60 ", "347 ", "zio pino ", "zurl_", "tu,", "Zurl77."),
     "zurl77 frull78 sbrun79 grumpo ",
+    *("di ", "ma se ", "Ugo e ", "Ugo,", "1)Ugo ", "\nUgo\n", "grazie mille "),
 ]
 SHORT, GROWTH = 500, 8
 

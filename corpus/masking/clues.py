@@ -1,0 +1,164 @@
+"""What the words before and after a word say of its being a name. The phrases are in clues.toml."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from .memo import remembered
+from .vocabulary import commonness, unstretched
+
+START, END, STOP = "^", "$", "."
+# A clue as good as this also counts from behind the words that may come between.
+TELLING = 4
+_STRONG = 10
+
+# Any word that is in no phrase, without and with a capital.
+_WORD, _CAPITALISED = "_", "Word"
+_TOKEN = re.compile(r"\w+|\[[A-Z_]+\]|[^\w '’]+")
+_LETTERS = re.compile(r"\b[^\W\d_]+")
+_LAUGHTER = re.compile(r"[ah]{4,}|[eh]{4,}")
+_WINDOW = 48
+
+# From a token to the tree of those that may come next. Where a phrase ends, "" gives its points.
+_Tree = dict[str, Any]
+
+
+class _Side:
+    """The phrases of one side. They are read away from the name, so backwards before it."""
+
+    def __init__(self, name: str, step: int) -> None:
+        self._step = step
+        self.phrases = dict(_phrases(_tables()[name]["phrases"]))
+        self.between = dict(_phrases(_tables()[name]["between"]))
+        self._phrase_tree, self._between_tree = map(self._tree, (self.phrases, self.between))
+        self._known = set().union(*self.phrases, *self.between)
+        self._tokens_of = remembered(self._tokenise)
+
+    def read(self, pieces: Iterable[str], edge: str) -> tuple[int, list[str]]:
+        """The points and tokens of some pieces of text between spaces. `edge` lies beyond them."""
+        tokens: list[str] = []
+        for piece in pieces:
+            tokens += self._tokens_of(piece)
+            if _WORD in tokens or _CAPITALISED in tokens:
+                break
+        else:
+            if edge == START and tokens and not tokens[-1].isalnum():  # "...Ciao"
+                tokens.pop()
+            tokens.append(edge)
+        best, _ = _longest(self._phrase_tree, tokens)
+        rest, toll = tokens, 0
+        while rest[0] in self._between_tree:
+            price, length = _longest(self._between_tree, rest)
+            if not length:
+                break
+            rest, toll = rest[length:], toll + price
+            points, _ = _longest(self._phrase_tree, rest)
+            if points >= TELLING and points + toll > max(best, 0):
+                best = points + toll
+        return best, tokens
+
+    def _tokenise(self, piece: str) -> list[str]:
+        if piece.isalpha():
+            return [self._token(piece)]
+        return list(map(self._token, _TOKEN.findall(piece)[:: self._step]))
+
+    def _token(self, written: str) -> str:
+        lower = written.lower()
+        if lower in self._known and lower not in (START, END):
+            return lower
+        if lower[0].isdigit():
+            return "0"
+        if lower[0] in "“”«»":
+            return '"'
+        if not lower[-1].isalnum() and not lower[1:2].isalpha():
+            return _WORD if lower in "/&=" else STOP if lower.strip(",") else ","
+        lower = "ahah" if _LAUGHTER.fullmatch(lower) else unstretched(lower)
+        return lower if lower in self._known else _CAPITALISED if written[0].isupper() else _WORD
+
+    def _tree(self, phrases: dict[tuple[str, ...], int]) -> _Tree:
+        root: _Tree = {}
+        for phrase, points in phrases.items():
+            node = root
+            for token in phrase[:: self._step]:
+                node = node.setdefault(token, {})
+            node[""] = points
+        return root
+
+
+def clues_before(text: str, start: int) -> tuple[int, str]:
+    """The points that the words before a place give, and the last token there."""
+    if start > _WINDOW:
+        points, tokens = _before().read(text[start - _WINDOW : start].split(" ")[::-1], _WORD)
+    else:
+        points, tokens = _before().read(text[:start].split(" ")[::-1], START)
+    return points, tokens[0]
+
+
+def clues_after(text: str, end: int) -> tuple[int, str]:
+    """The same for the words after a place. A last full stop counts as the end."""
+    edge = END if end + _WINDOW >= len(text) else _WORD
+    points, tokens = _after().read(text[end : end + _WINDOW].split(" "), edge)
+    return points, END if tokens == [STOP, END] else tokens[0]
+
+
+def leads() -> set[str]:
+    """The rarest word of each phrase after which even an unlikely word may be a name."""
+    words = {min(filter(str.isalpha, phrase), key=commonness) for phrase in _strong_phrases()}
+    return {word + word[-1] * drawn_out for word in words for drawn_out in range(5)}  # "ciaooo"
+
+
+def word_after_lead(text: str, end: int) -> re.Match[str] | None:
+    """The word that such a phrase leads to, if one of its words ends at `end`."""
+    passed = _within_leads()
+    for found in _LETTERS.finditer(text, end, end + _WINDOW):
+        if found[0].lower() not in passed:
+            return _TOKEN.match(text, found.start())
+    return None
+
+
+def _strong_phrases() -> list[tuple[str, ...]]:
+    return [phrase for phrase, points in _before().phrases.items() if points >= _STRONG]
+
+
+@cache
+def _within_leads() -> set[str]:
+    return set().union(*(phrase[1:] for phrase in _strong_phrases()), *_before().between)
+
+
+def _longest(tree: _Tree, tokens: list[str]) -> tuple[int, int]:
+    """The points and length of the longest phrase that `tokens` begin with."""
+    found = 0, 0
+    for length, token in enumerate(tokens, 1):
+        if token not in tree:
+            break
+        tree = tree[token]
+        if "" in tree:
+            found = tree[""], length
+    return found
+
+
+def _phrases(table: dict[str, str]) -> Iterator[tuple[tuple[str, ...], int]]:
+    """Each phrase with its points. Of two that are the same, the better comes later."""
+    for points in sorted(map(int, table)):
+        for line in table[str(points)].splitlines():
+            for phrase in product(*(words.split("|") for words in line.split())):
+                yield phrase, points
+
+
+@cache
+def _before() -> _Side:
+    return _Side("before", -1)
+
+
+@cache
+def _after() -> _Side:
+    return _Side("after", 1)
+
+
+@cache
+def _tables() -> dict[str, dict[str, dict[str, str]]]:
+    return tomllib.loads(Path(__file__).with_name("clues.toml").read_text(encoding="utf-8"))
