@@ -48,25 +48,29 @@ class Timing:
     stdout: str
 
 
+def unpacked_release(scratch: Path) -> Path:
+    """A folder for PYTHONPATH with the first release's packages, taken from the git history."""
+    folder = scratch / "release"
+    if not folder.exists():
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=CHECKOUT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(scratch / "release-files", filter="data")
+        folder.mkdir()
+        for name, package in _PACKAGES.items():
+            (scratch / "release-files" / name).rename(folder / package)
+        (folder / "author_profiling" / "__init__.py").touch()
+    return folder
+
+
 def timed_release(
     bench: Bench, *command: object, env: Mapping[str, str] = {}, stdin: str = ""
 ) -> Timing:
     """Run `corpus` or `profile` as the first release had it. It needs a database of its own."""
-    folder = bench.folder / "release"
-    if not folder.exists():
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=CHECKOUT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(bench.folder / "release-files", filter="data")
-        folder.mkdir()
-        for name, package in _PACKAGES.items():
-            (bench.folder / "release-files" / name).rename(folder / package)
-        (folder / "author_profiling" / "__init__.py").touch()
     program, *arguments = command
     package = "corpus" if program == "corpus" else "author_profiling"
     start = f"from {package}.commands import main; main()"
-    return timed(
-        "python", "-Pc", start, *arguments, env={**env, "PYTHONPATH": str(folder)}, stdin=stdin
-    )
+    env = {**env, "PYTHONPATH": str(unpacked_release(bench.folder))}
+    return timed("python", "-Pc", start, *arguments, env=env, stdin=stdin)
 
 
 def timed(*command: object, env: Mapping[str, str] = {}, stdin: str = "") -> Timing:

@@ -1,11 +1,11 @@
-"""Recall, precision and speed of the masking, beside Presidio and an earlier version."""
+"""Recall, precision and speed of the masking, beside Presidio and the first release."""
 
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import click
 
@@ -14,6 +14,7 @@ from corpus.masking import PLACEHOLDERS, Masker, Span
 from corpus.masking.remembering import remember_nicknames
 
 from ..baselines.masking import Presidio
+from ..harness import unpacked_release
 from .planted import Planter
 from .posts import labelled_strata, read_test_posts
 from .scoring import CONTACTS, PEOPLE, PUBLIC, LabelledPost, Scores
@@ -22,6 +23,7 @@ from .versions import run_masker, spans_between
 _KINDS = (*PEOPLE, *CONTACTS, "link", "address", "age", PUBLIC)
 _LONGEST_HOST = 200
 _PRESIDIO_STEP = 20
+_TIMED_RUNS = 5
 
 # From texts and members' nicknames to each text's masks.
 System = Callable[[Sequence[str], Sequence[str]], Iterable[Sequence[Span]]]
@@ -29,28 +31,41 @@ System = Callable[[Sequence[str], Sequence[str]], Iterable[Sequence[Span]]]
 
 @click.command()
 @click.option("--presidio/--no-presidio", "with_presidio", default=True, help="Compare with it.")
-@click.option("--earlier", metavar="PYTHON", help="A Python that has version 0.1.0 installed.")
-def main(with_presidio: bool, earlier: str | None) -> None:
+def main(with_presidio: bool) -> None:
     """Score the masking on labelled TAG-it test posts and on planted details, and time it."""
-    systems: dict[str, System] = {"ours": _ours}
-    if earlier:
-        systems["0.1.0"] = partial(_of_version, earlier)
-    if presidio := Presidio() if with_presidio else None:
-        systems["Presidio"] = lambda texts, members: presidio.spans(texts)
+    presidio = Presidio() if with_presidio else None
+    with tempfile.TemporaryDirectory() as scratch:
+        release = unpacked_release(Path(scratch))
+        systems: dict[str, System] = {"ours": _ours, "0.1.0": partial(_of_version, release)}
+        peers = systems | ({"Presidio": lambda texts, _: presidio.spans(texts)} if presidio else {})
 
-    strata = labelled_strata()
-    plain = strata["second"]
-    _report("Second random sample, no list of members", plain, [], systems)
-    # No real list is to be had. This one is kind: each is spelled as some post spells it.
-    members = [p.text[d.start : d.end] for p in plain for d in p.details if d.kind == "nickname"]
-    listed = {name: system for name, system in systems.items() if name != "Presidio"}
-    _report("The same, with its nicknames as the list of members", plain, members, listed)
-    _report("First random sample, on which rules were mended", strata["first"], [], systems)
-    _report("Posts with an at sign or a long number", strata["numbered"], [], systems)
-    planter = Planter()
-    hosts = [p.text for p in plain if not p.details and len(p.text) <= _LONGEST_HOST]
-    _report("Planted details", list(planter.plant(hosts)), planter.members, systems)
-    _report_speed(read_test_posts(), members, presidio, earlier)
+        strata = labelled_strata()
+        for name in ("third", "second"):
+            posts, members = strata[name], _nicknames(strata[name])
+            _report(f"The {name} random sample, with no list of members", posts, [], peers)
+            _report("The same, with its nicknames as the list", posts, members, systems)
+        harder = _as_registered(_nicknames([post for posts in strata.values() for post in posts]))
+        _report("The third sample, with a harder list", strata["third"], harder, systems)
+        _report("Posts with an at sign or a long number", strata["numbered"], [], peers)
+        planter = Planter()
+        hosts = [p.text for p in strata["second"] if not p.details and len(p.text) <= _LONGEST_HOST]
+        _report("Planted details", list(planter.plant(hosts)), planter.members, peers)
+        _report_speed(read_test_posts(), _nicknames(strata["third"]), presidio, release)
+
+
+def _nicknames(posts: Sequence[LabelledPost]) -> list[str]:
+    """No real list is to be had. This one is kind: each is spelled as some post spells it."""
+    return sorted(
+        {p.text[d.start : d.end] for p in posts for d in p.details if d.kind == "nickname"}
+    )
+
+
+def _as_registered(nicknames: Sequence[str]) -> list[str]:
+    """Half of those made of letters gain a year, so that posts hold only a shortened form."""
+    distinct = sorted(set(map(str.lower, nicknames)))
+    return [
+        name + "83" * (place % 2) if name.isalpha() else name for place, name in enumerate(distinct)
+    ]
 
 
 def _ours(texts: Sequence[str], members: Sequence[str]) -> list[list[Span]]:
@@ -60,8 +75,8 @@ def _ours(texts: Sequence[str], members: Sequence[str]) -> list[list[Span]]:
         return list(map(Masker(db).spans, texts))
 
 
-def _of_version(python: str, texts: Sequence[str], members: Sequence[str]) -> list[list[Span]]:
-    return list(map(spans_between, texts, run_masker(python, texts, members).masked))
+def _of_version(packages: Path, texts: Sequence[str], members: Sequence[str]) -> list[list[Span]]:
+    return list(map(spans_between, texts, run_masker(texts, members, packages=packages).masked))
 
 
 def _report(
@@ -83,14 +98,18 @@ def _report(
 
 
 def _report_speed(
-    texts: Sequence[str], members: Sequence[str], presidio: Presidio | None, earlier: str | None
+    texts: Sequence[str], members: Sequence[str], presidio: Presidio | None, release: Path
 ) -> None:
     click.echo(f"\nPosts a CPU second ({len(texts):,} test posts)")
     _line("", ("first pass", "later passes"))
-    for name, python in (("ours", sys.executable), ("0.1.0", earlier)):
-        for case, given in (("", ()), (", with members", members)) if python else ():
-            _, *seconds = run_masker(str(python), texts, given)
-            _line(name + case, (f"{len(texts) / each:,.0f}" for each in seconds))
+    for case, given in (("", ()), (", with members", members)):
+        rounds = [
+            [run_masker(texts, given, packages=packages)[1:] for packages in (None, release)]
+            for _ in range(_TIMED_RUNS)
+        ]
+        for name, runs in zip(("ours", "0.1.0"), zip(*rounds, strict=True), strict=True):
+            passes = zip(*runs, strict=True)
+            _line(name + case, (f"{len(texts) / median(seconds):,.0f}" for seconds in passes))
     if presidio:
         some, start = texts[::_PRESIDIO_STEP], time.process_time()
         list(presidio.spans(some))

@@ -17,7 +17,6 @@ from .scoring import Detail, LabelledPost
 
 FILES = ("test_task1.txt", "test_task2a.txt")
 SEED = 14
-RANDOM_POSTS = 1500
 
 # Contacts are too rare for a random sample to say much about them.
 _AT_SIGN_OR_LONG_NUMBER = re.compile(r"@|(?:\d[ ./-]?){9}")
@@ -31,23 +30,25 @@ def read_test_posts() -> list[str]:
 def draw(posts: list[str]) -> dict[str, list[int]]:
     """The numbers of the posts in each stratum.
 
-    The masker was changed after its errors on "first" and "numbered" were read, so only "second"
-    is a fair test. It has been scored twice, and its errors never read.
-    Draw and label a third sample before you learn from the errors on that.
+    The errors on "first" and "numbered" have been read, so those are no fair test.
+    Draw and label another sample before you learn from the errors on "second" or "third".
     """
-    written = [number for number, text in enumerate(posts) if text]
-    plain = Random(SEED).sample(written, RANDOM_POSTS)
-    numbered = [
-        number
-        for number in sorted(set(written) - set(plain))
-        if len(posts[number]) <= _LONGEST and _AT_SIGN_OR_LONG_NUMBER.search(posts[number])
-    ]
-    unseen = sorted(set(written) - set(plain) - set(numbered))
+    unused = {number for number, text in enumerate(posts) if text}
+
+    def take(numbers: list[int]) -> list[int]:
+        unused.difference_update(numbers)
+        return numbers
+
     return {
-        "first": plain,
-        "numbered": numbered,
-        "second": Random(SEED).sample(unseen, RANDOM_POSTS),
+        "first": take(Random(SEED).sample(sorted(unused), 1500)),
+        "numbered": take([n for n in sorted(unused) if _may_hold_contact(posts[n])]),
+        "second": take(Random(SEED).sample(sorted(unused), 1500)),
+        "third": take(Random(SEED).sample(sorted(unused), 3000)),
     }
+
+
+def _may_hold_contact(text: str) -> bool:
+    return len(text) <= _LONGEST and bool(_AT_SIGN_OR_LONG_NUMBER.search(text))
 
 
 def labelled_strata() -> dict[str, list[LabelledPost]]:

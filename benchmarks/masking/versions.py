@@ -1,52 +1,58 @@
-"""Masking in a fresh process of any installed version, to time it and to find what it masked."""
+"""Masking in a fresh process, by this version or another, to time it and to see what it masked."""
 
 import json
 import re
-import subprocess
 import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from corpus.masking import Span
 
-_PROGRAM = """
+from ..harness import timed
+
+_REMEMBER = """
+import json, sys
+from corpus.database import Database
+try:
+    from corpus.masking.remembering import remember_nicknames
+except ImportError:
+    from corpus.nicknames import remember_nicknames
+with Database(sys.argv[1]) as db, db.write() as connection:
+    remember_nicknames(connection, db.key, json.load(sys.stdin))
+"""
+_MASK = """
 import json, sys, time
 from corpus.database import Database
+texts, db = json.load(sys.stdin), Database(sys.argv[1])
+start = time.process_time()
 from corpus.masking import Masker
-texts, members, folder = json.load(sys.stdin)
-db = None
-if members:
-    try:
-        from corpus.masking.remembering import remember_nicknames
-    except ImportError:
-        from corpus.nicknames import remember_nicknames
-    db = Database(folder + "/members.db")
-    with db.write() as connection:
-        remember_nicknames(connection, db.key, members)
-masker, seconds = Masker(db), []
-for _ in range(2):
-    start = time.process_time()
-    masked = [masker.mask(text) for text in texts]
-    seconds.append(time.process_time() - start)
-json.dump([masked, *seconds], sys.stdout)
+masker = Masker(db)
+masked = [masker.mask(text) for text in texts]
+first = time.process_time()
+masked = [masker.mask(text) for text in texts]
+json.dump([masked, first - start, time.process_time() - first], sys.stdout)
 """
 _PLACEHOLDER = re.compile(r"(\[[A-Z_]{3,11}\])")
 
 
 class Run(NamedTuple):
-    """CPU seconds with every word new and the word lists to load, and with every word known."""
+    """CPU seconds with the masker to load and every word new, and with every word known."""
 
     masked: list[str]
     first_seconds: float
     later_seconds: float
 
 
-def run_masker(python: str, texts: Sequence[str], members: Sequence[str] = ()) -> Run:
+def run_masker(
+    texts: Sequence[str], members: Sequence[str] = (), *, packages: Path | None = None
+) -> Run:
+    """`packages` is a folder that holds another version."""
+    env = {"PYTHONPATH": str(packages)} if packages else {}
     with tempfile.TemporaryDirectory() as folder:
-        given = json.dumps([texts, members, folder])
-        output = subprocess.check_output(
-            [python, "-c", _PROGRAM], input=given, text=True, cwd=folder
-        )
+        db = Path(folder, "members.db")
+        timed("python", "-Pc", _REMEMBER, db, env=env, stdin=json.dumps(members))
+        output = timed("python", "-Pc", _MASK, db, env=env, stdin=json.dumps(texts)).stdout
     return Run(*json.loads(output))
 
 

@@ -1,6 +1,5 @@
 """Masking the TAG-it test posts in a fresh process, beside Presidio on some of them."""
 
-import sys
 import time
 from collections.abc import Iterator
 
@@ -13,7 +12,7 @@ from ..masking.versions import run_masker
 def run(bench: Bench) -> Iterator[Row]:
     """Our time includes loading the word lists; Presidio's leaves out loading its model."""
     posts = read_test_posts()
-    ours = run_masker(sys.executable, posts)
+    ours = run_masker(posts)
     presidio, some = Presidio(), posts[:: 80 if bench.quick else 20]
     list(presidio.spans(some[:8]))
     start = time.process_time()
