@@ -10,7 +10,7 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -33,7 +33,10 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
-_UTF_8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80")
+_NON_ASCII = re.compile(r"[a-z]?[^\0-\x7f]+")  # with the small letter before, if any
+# What windows-1252 makes of the accents of Mac Roman, DOS and windows-1250, and of katakana.
+_MISREAD = re.compile(r"[a-z][ÐÓÕŠŽŸˆ˜‡‚•¹¿]|ƒ")
+_MISREAD_UTF_8 = re.compile(f"Ã[{bytes(range(0x80, 0xC0)).decode('cp1252', 'ignore')}]|â€")
 _REDDIT_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -88,27 +91,33 @@ def read_blocks(path: File) -> Iterator[str]:
         except UnicodeError as error:
             raise CorpusError(
                 f"{path} mixes encodings within a line, or is neither UTF-8, UTF-16 nor "
-                f"windows-1252 ({error}). Save it as UTF-8."
+                f"windows-1252 ({error}). Open it in the encoding that shows its letters, such "
+                "as windows-1251 or Mac Roman, and save it as UTF-8."
             ) from None
 
 
 def _with_windows_lines(block: str) -> str:
     """A line that is not UTF-8 is windows-1252, so files joined from both read right."""
-    try:
-        block.encode()
-    except UnicodeEncodeError:
-        lines = block.encode(errors="surrogateescape").splitlines(keepends=True)
-        return "".join(map(_decode, lines))
-    return block
+    with suppress(UnicodeEncodeError):
+        block.encode()  # It fails at any byte that was not UTF-8.
+        return block
+    lines, windows_lines = [], []
+    for line in block.encode(errors="surrogateescape").splitlines(keepends=True):
+        try:
+            lines.append(line.decode())
+        except UnicodeDecodeError:
+            lines.append(line.decode("cp1252"))
+            windows_lines.append(lines[-1])
+    _check_western("".join(windows_lines))
+    return "".join(lines)
 
 
-def _decode(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        if _UTF_8_ACCENT.search(line):
-            raise UnicodeError(f"see {line[:60].decode(errors='replace').strip()!r}") from None
-        return line.decode("cp1252")
+def _check_western(text: str) -> None:
+    """Nearly any bytes decode as windows-1252, but those of other encodings make nonsense."""
+    runs = _NON_ASCII.findall(text)
+    odd = [run for run in runs if len(set(run[1:])) > 2 or _MISREAD.search(run)]
+    if shown := _MISREAD_UTF_8.findall(text) or (odd if len(odd) > len(runs) / 5 else []):
+        raise UnicodeError(f"it would read {shown[0][:20]!r}")
 
 
 @contextmanager

@@ -402,3 +402,41 @@ def test_a_list_of_tokens_is_not_a_list_of_posts(db, tmp_path):
 def test_a_single_column_of_tsv_swallows_no_rows(tmp_path):
     with pytest.raises(CorpusError, match="--no-quoting"):
         values(saved(tmp_path, 'text\n"Bravo\ndue\nda 27"\n', "a.tsv"), "text")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Привет всем, как дела?", "cp1251"),
+        ("Привет всем, как дела?", "koi8-r"),
+        ("Καλημέρα σε όλους", "cp1253"),
+        ("こんにちは", "shift_jis"),
+        ("テスト", "shift_jis"),
+        ("今天天气很好", "gbk"),
+        ("Non so perché, ma la città mi piace così", "mac-roman"),
+        ("It’s “fine”", "mac-roman"),
+        ("Schöne Grüße", "mac-roman"),
+        ("¿Qué tal el día? Está bien", "mac-roman"),
+        ("Non so perché, ma la città mi piace", "cp850"),
+        ("Może są już w domu", "cp1250"),
+    ],
+)
+def test_another_encoding_is_refused_and_not_read_as_windows_1252(tmp_path, text, encoding):
+    path = saved(tmp_path, f"author\ttext\nada\t{text}\n".encode(encoding), "a.tsv")
+    with pytest.raises(CorpusError, match=r"neither UTF-8.*windows-1252.*save it as UTF-8"):
+        values(path, "text")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sììììì… «È così…» perchÈ è 20° e costa 5€ al m³",
+        "It’s “fine”—she said…” ©",
+        "¿Qué? ¡Ñoño! Informações não são grátis",
+        "Größe „süß“ – it´s œuvre à Noël",
+        "Hääyö jäätelö þýðing",
+        "Già è lì però più in là òàùè perché sì",
+    ],
+)
+def test_windows_1252_is_read_in_any_western_language(tmp_path, text):
+    assert values(saved(tmp_path, f"text\n{text}\n".encode("cp1252")), "text") == [text]
