@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from .database import Database
+from .database import Database, batches
 from .database.schema import posts
 from .database.sources import CRAWL, UNNAMED, filled_sources
 from .errors import CorpusError
@@ -64,6 +64,7 @@ def import_files(
     records = chain.from_iterable(reader.records(Path(path)) for path in paths)
     network = UNNAMED if all(_is_export_of_rows(Path(path)) for path in paths) else ""
     with db.write() as connection:
+        savepoint = connection.begin_nested()
         is_addition = source in filled_sources(connection)
         last_post = connection.scalar(select(func.max(posts.c.id))) or 0
         importer = Importer(connection, db.key, source, network)
@@ -76,12 +77,16 @@ def import_files(
         reader.finish()
         if is_addition and tally.stored and not rules.append:
             refuse_reattributed(connection, importer.source_id, last_post)
-        remember_nicknames(connection, db.key, tally.quoted)
         summary = ImportSummary(**vars(tally), source=source, understood=reader.understood)
         summary.labels_added += importer.labels_added
         describe_source(connection, importer.source_id, summary)
-        if not (summary.stored or summary.labels_added):
-            connection.rollback()  # Not even the funnel changes.
+        if summary.stored or summary.labels_added:
+            savepoint.commit()
+        else:
+            savepoint.rollback()  # Not even the funnel changes.
+        if is_addition or summary.stored:  # Version 0.1.0 kept fewer forms of each nickname.
+            for names in batches(iter(importer.nicknames() | tally.quoted)):
+                remember_nicknames(connection, db.key, names)
     return summary
 
 

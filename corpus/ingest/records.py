@@ -13,7 +13,6 @@ from ..database.keys import Key
 from ..database.schema import authors, forgotten, forums, labels
 from ..database.sources import IMPORTED, UNNAMED, ensure_source
 from ..errors import CorpusError
-from ..masking.remembering import remember_nicknames
 from ..readers import Record
 from ..readers.values import is_guest
 from ..text import MAX_POST_CHARACTERS, clean, text_hash
@@ -49,9 +48,9 @@ class Importer:
         self._network = network
         self.source_id = ensure_source(connection, source)
         self.labels_added = 0  # to authors
+        self._names: set[str | None] = set()
         self._forgotten = set(connection.scalars(select(forgotten.c.pseudonym)))
         self._met: dict[Identity, _Met] = {}
-        self._nicknames: set[str | None] = {None}
         self._forum_ids: dict[tuple[str | None, str | None], int | None] = {(None, None): None}
         self._unnamed_texts: Counter[int] = Counter()
         self._spellings: dict[str, dict[str, str]] = {}
@@ -66,10 +65,12 @@ class Importer:
                 yield self._post(met, record) if met else Post("forgotten")
                 if not record.author:
                     self._met.pop(identity, None)
-            if new := {record.nickname for record in batch} - self._nicknames:
-                self._nicknames |= new
-                names = (name for name in new if name and not is_guest(name))
-                remember_nicknames(self._connection, self._key, names)
+            self._names.update(record.nickname for record in batch)
+            self._names.update(name for (network, name), _ in kept if not network)
+
+    def nicknames(self) -> set[str]:
+        """Those of the authors met so far, whether new to the source or not."""
+        return {name for name in self._names if name and not is_guest(name)}
 
     def _identity(self, record: Record) -> Identity:
         if record.author:
@@ -99,7 +100,6 @@ class Importer:
             for name, who in new.items()
         ]
         self._connection.execute(insert(authors).values(source_id=self.source_id), rows)
-        remember_nicknames(self._connection, self._key, (i for net, i in new.values() if not net))
         self._load(new)
 
     def _load(self, wanted: Mapping[str, Identity]) -> set[str]:

@@ -1,12 +1,14 @@
 import json
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
-from corpus.database.schema import authors, labels, metadata, posts
+from corpus.database.schema import authors, drops, labels, metadata, nicknames, posts
 from corpus.database.sources import choose_sources
 from corpus.errors import CorpusError
 from corpus.ingest import Rules
+from corpus.masking import Masker
+from corpus.masking.nicknames import WHOLE
 from tests.invented import column, corpus, load, people, write_jsonl
 
 
@@ -124,3 +126,17 @@ def test_the_command_filters_only_when_asked(tmp_path):
         1,
         dropped,
     ]
+
+
+@pytest.mark.parametrize("who", [{"author": "Brontolix91"}, {"user_id": 7, "nick": "Brontolix91"}])
+def test_importing_again_adds_the_forms_of_a_nickname_that_are_missing(any_db, tmp_path, who):
+    rows = [who | {"text": "Ciao"}, who | {"text": ""}]
+    load(any_db, tmp_path, rows)
+    with any_db.write() as connection:  # Version 0.1.0 kept whole nicknames only.
+        whole = any_db.key.digest(WHOLE + "brontolix91")
+        connection.execute(delete(nicknames).where(nicknames.c.digest != whole))
+    text, funnel = "il motore di brontolix non parte", column(any_db, *drops.c)
+    assert "[USER]" not in Masker(any_db).mask(text)
+    assert load(any_db, tmp_path, rows).stored == 0
+    assert Masker(any_db).mask(text) == "il motore di [USER] non parte"
+    assert column(any_db, *drops.c) == funnel
