@@ -14,6 +14,7 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 from ..database.schema import authors, labels, posts
 from ..database.sources import IMPORTED
 from ..errors import CorpusError
+from ..text import clean, text_hash
 from .crawled import Row
 
 _NO_LABELS: Mapping[str, str] = {}
@@ -85,11 +86,11 @@ class ImportedPosts:
         labels_of: dict[int, dict[str, str]] = defaultdict(dict)
         for post_id, name, value in self._connection.execute(_EARLIER_LABELS, wanted):
             labels_of[post_id][name] = value
-        for post_id, author, position, text_hash, *details in self._connection.execute(
+        for post_id, author, position, digest, *details in self._connection.execute(
             _EARLIER_POSTS, wanted
         ):
             post = _EarlierPost(post_id, tuple(details), labels_of.get(post_id, _NO_LABELS))
-            loading[author].unmatched.setdefault(text_hash, []).append(post)
+            loading[author].unmatched.setdefault(digest, []).append(post)
             loading[author].positions.add(position)
             loading[author].details.add(post.details)
         self._earlier |= loading
@@ -98,11 +99,14 @@ class ImportedPosts:
         if not (earlier := self._earlier.get(row["author_id"])):
             return True
         details = tuple(row[name] for name in _DETAILS)
-        if twins := earlier.unmatched.pop(row["text_hash"], None):
+        digest = row["text_hash"]
+        if digest not in earlier.unmatched and row["escaped"]:
+            digest = text_hash(clean(row["escaped"]))  # Version 0.1.0 left PAN's entities in.
+        if twins := earlier.unmatched.pop(digest, None):
             twins.remove(
                 self._match(row, [twin for twin in twins if _agree(details, twin.details)])
             )
-            earlier.unmatched |= {row["text_hash"]: twins} if twins else {}
+            earlier.unmatched |= {digest: twins} if twins else {}
             return False
         if self._append or row["position"] not in earlier.positions:
             return True

@@ -8,7 +8,7 @@ from datetime import date, datetime
 from ..ages import OLDEST, AgeRange, age_on
 from ..compute.parallel import stream
 from ..database import batches
-from ..text import MAX_POST_CHARACTERS, clean, count_words
+from ..text import ESCAPED, MAX_POST_CHARACTERS, clean, count_words
 from ..text.measuring import measure
 from .crawled import Row
 
@@ -124,6 +124,7 @@ def passing(
                     "text": text,
                     "labels": post.labels,
                     "origin": post.origin,
+                    "escaped": post.text if post.markup == ESCAPED else None,
                 }
             )
         yield rows, quoted

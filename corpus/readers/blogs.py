@@ -3,12 +3,12 @@
 The files are not well-formed XML, and one may hold posts in several encodings.
 """
 
-import html
 import re
 from collections.abc import Sequence
 from functools import partial
 
 from ..errors import CorpusError
+from ..text import ESCAPED
 from .base import InputTable, Rows
 from .files import File, open_bytes
 
@@ -16,12 +16,11 @@ BLOG_NAME = re.compile(
     r"(?P<author>\d+)\.(?P<gender>\w+)\.(?P<age>\d+)\.(?P<industry>[^.]+)\.(?P<sign>\w+)\.xml", re.I
 )
 _POST = re.compile(rb"(?:<date>([^<]*)</date>\s*)?<post>(.*?)</post>", re.DOTALL)
-_ENTITY = re.compile(r"&#?\w+;")
 
 
 def blog_table(files: Sequence[File]) -> InputTable:
     name = str(files[0].parent) if files[1:] else str(files[0])
-    return InputTable(name, partial(_rows, files), columns={"topic": "industry"}, markup="none")
+    return InputTable(name, partial(_rows, files), columns={"topic": "industry"}, markup=ESCAPED)
 
 
 def _rows(files: Sequence[File]) -> Rows:
@@ -30,10 +29,12 @@ def _rows(files: Sequence[File]) -> Rows:
         with open_bytes(path) as file:
             content = file.read()
         if not name or b"</blog>" not in content[-100:].lower():
-            raise CorpusError(f"{path} does not end with </Blog>. Copy or download it again.")
+            raise CorpusError(
+                f"{path} does not end with </Blog>. Copy or download it again or, if it was "
+                "saved as UTF-16, save it as UTF-8."
+            )
         for number, (written, post) in enumerate(_POST.findall(content), 1):
-            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _decode(post))
-            cells = {"date": _decode(written), "text": text}
+            cells = {"date": _decode(written), "text": _decode(post)}
             yield f"{path}, post {number}", name.groupdict() | cells
 
 

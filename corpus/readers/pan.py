@@ -7,6 +7,7 @@ from typing import cast
 from xml.etree.ElementTree import Element
 
 from ..errors import CorpusError
+from ..text import ESCAPED
 from .base import InputTable, ReadOptions, Rows
 from .files import File, open_bytes, opening, read_lines
 from .headers import header_name
@@ -128,10 +129,16 @@ def pan_table(files: Sequence[File], truths: Sequence[File], options: ReadOption
         str(files[0].parent) if files[1:] else str(files[0]),
         partial(_rows, files, truth),
         ragged=True,
-        markup="none",
+        markup=ESCAPED if any(map(_has_cdata, files)) else "none",
         has_labels=True,
         author_labels=truth.headers if truth else (),
     )
+
+
+def _has_cdata(path: File) -> bool:
+    """PAN keeps tweets in CDATA as Twitter sent them, with `&amp;`. Our exports have none."""
+    with open_bytes(path) as file:
+        return b"<![CDATA[" in file.read(MAX_XML_BYTES).replace(b"\0", b"")  # UTF-16 too
 
 
 def _rows(files: Sequence[File], truth: Truth | None) -> Rows:

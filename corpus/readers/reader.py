@@ -27,6 +27,7 @@ class FileReader:
         self._authors: dict[str, Authors] = {}  # by the name of their table
         self._headers: set[str] = set()
         self._undated = 0
+        self._ageless = 0
         self._read_workbook = False
 
     def records(self, path: Path) -> Iterator[Record]:
@@ -53,7 +54,9 @@ class FileReader:
                 examples = ", ".join(missing[:_NAMES_SHOWN])
                 notes[f"{len(missing):,} authors are not in {authors.name}: {examples}"] = None
         if self._undated:
-            notes[f"{self._undated:,} posts have a birth date but no date, and so no age"] = None
+            notes[f"{self._undated:,} posts have no date, or a month in an unknown language"] = None
+        if self._ageless:
+            notes[f"{self._ageless:,} posts have a birth date but no date, and so no age"] = None
 
     def _described(self, posts: PostTable) -> Iterator[Record]:
         """The table's records, with what their authors' own table and their dates add."""
@@ -70,7 +73,9 @@ class FileReader:
                 record.dropped = "guest"
             if record.birth_date and not record.age:
                 record.age = age_when(record.date, record.birth_date) if record.date else None
-                self._undated += not record.date
+                self._ageless += not record.date
+            if not (record.date or record.dropped):
+                self._undated += "date" in posts.layout.fields
             yield record
         self._check_options(posts, authors)
         self._note(posts.layout, "")

@@ -10,7 +10,7 @@ from ..ages import PLAUSIBLE_AGES, AgeRange, age_on
 from ..tasks import IRONIC, IRONY, NOT_IRONIC
 from ..text import clean
 from ..text.dates import parse_date
-from ..text.months import MONTHS
+from ..text.months import MONTHS_IN_DATES
 
 # Stands in a workbook's cell, and is refused only if that cell is used.
 UNSAVED_FORMULA = "\0formula"
@@ -42,7 +42,7 @@ SPREADSHEET_ERROR = re.compile(r"#(?:REF!|VALUE!|NAME\?|RIF!|VALORE!|NOME\?)")
 _SPOILED_ID = re.compile(rf"\d[.,]\d+[Ee]\+\d+|{SPREADSHEET_ERROR.pattern}")
 _DECADE = re.compile(r"([1-9])0s")
 # The Blog Authorship Corpus has months in each blog's own language, or nothing between the commas.
-_BLOG_DATE = re.compile(r"\d*,([^\W\d]*),(\d{4})?")
+_BLOG_DATE = re.compile(r"\d*,([^,\d]*),(?:\d{4})?")
 _EXPONENT = re.compile(r"\d\.\d+[Ee]\+0*1")
 _NUMBER = re.compile(r"(-?(\d+))(?:[.,]\d+)?")
 _EPOCH = datetime(1970, 1, 1)
@@ -136,8 +136,8 @@ def parse_moment(cell: str, order: Callable[[], str | None]) -> datetime | None:
     cell = known(cell) or ""
     if not cell.strip("0-:. "):  # MySQL's date for none is all zeros.
         return None
-    if (blog := _BLOG_DATE.fullmatch(cell)) and blog[1].lower() not in MONTHS:
-        return Year(int(blog[2]), 1, 1) if blog[2] else None
+    if (blog := _BLOG_DATE.fullmatch(cell)) and blog[1].lower() not in MONTHS_IN_DATES:
+        return None
     if not (number := _NUMBER.fullmatch(cell)):
         return parse_date(cell, order)
     value, digits = int(number[1]), number[2]

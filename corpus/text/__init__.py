@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import filterfalse
 
 MAX_POST_CHARACTERS = 1_000_000
+# The markup of published sets whose text is plain but for entities, such as `&amp;`.
+ESCAPED = "escaped"
 
 # Controls, and the code points that XML or UTF-8 cannot carry.
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")

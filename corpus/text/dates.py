@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import date, datetime
 
-from .months import MONTHS
+from .months import MONTHS_IN_DATES
 
 ORDERS = DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day-first", "month-first", "year-first"
 
@@ -43,7 +43,7 @@ def parse_date(cell: str, order: Callable[[], str | None]) -> datetime:
         day, month, year = first, second, third
     hours = int(hour) % 12 + 12 * (meridiem == "p") if meridiem else int(hour or 0)
     try:
-        day_start = datetime(_full_year(year), MONTHS.get(month) or int(month), int(day))
+        day_start = datetime(_full_year(year), MONTHS_IN_DATES.get(month) or int(month), int(day))
         return day_start.replace(hour=hours, minute=int(minute or 0), second=int(seconds or 0))
     except (ValueError, OverflowError):
         raise _not_a_date(cell) from None

@@ -13,6 +13,7 @@ from corpus.documents import whole_corpus
 from corpus.errors import CorpusError
 from corpus.exporting import Shape, export
 from corpus.importing import import_files
+from corpus.ingest import Rules
 from corpus.readers import files, read_records
 from corpus.selection import Selection
 from tests.invented import column, load, people, write_jsonl
@@ -283,3 +284,46 @@ def test_two_lists_of_posts_are_not_chosen_between(tmp_path):
     whole = {"train": [{"text": "parola " * 99}], "test": [{"text": "uno"}]}
     with pytest.raises(CorpusError, match=r"both 'train\.text' and 'test\.text'"):
         read(write_jsonl(tmp_path / "a.json", [whole]))
+
+
+def test_a_blogs_month_is_read_in_its_own_language_or_left_unknown(db, tmp_path):
+    written = ["03,août,2004", "14,Juni,2004", "21,Março,2003", "09,elokuu,2004", "09,????,2004"]
+    blog = "".join(f"<date>{day}</date><post>Post of {day}</post>" for day in written)
+    folder = tree(tmp_path / "blogs", {"1.male.24.Arts.Leo.xml": f"<Blog>{blog}</Blog>"})
+    assert "2 posts have no date" in str(import_files(db, [folder]))
+    read_days = [datetime(2004, 8, 3), datetime(2004, 6, 14), datetime(2003, 3, 21)]
+    assert column(db, posts.c.posted_at) == [*read_days, None, None]
+
+
+def test_a_blog_saved_as_utf_16_is_told_so(tmp_path):
+    blog = "<Blog><post>Hello</post></Blog>".encode("utf-16")
+    with pytest.raises(CorpusError, match="UTF-16, save it as UTF-8"):
+        read(tree(tmp_path, {"1.male.24.Arts.Leo.xml": blog}))
+
+
+TWEET = "<![CDATA[R&amp;D &lt;3 -&gt; &amp;amp; a?b&copy=1]]>"
+
+
+@pytest.mark.parametrize(
+    ("written", "markup", "expected"),
+    [
+        (TWEET, None, "R&D <3 -> &amp; a?b&copy=1"),
+        (TWEET, "none", "R&amp;D &lt;3 -&gt; &amp;amp; a?b&copy=1"),
+        ("<![CDATA[<b>Write</b> &lt;b&gt;]]>", "html", "Write <b>"),
+        ("R&amp;D &amp;amp;", None, "R&D &amp;"),  # as our exports have it
+    ],
+)
+def test_pans_entities_are_decoded_once(db, tmp_path, written, markup, expected):
+    folder = tree(tmp_path / "pan", {"a.xml": pan_author(written)})
+    import_files(db, [folder], markup=markup)
+    assert column(db, posts.c.text) == [expected]
+    assert read(folder, "text", markup=markup) == [(expected,)]
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(append=True)])
+def test_tweets_stored_with_their_entities_are_not_stored_again(db, tmp_path, rules):
+    folder = tree(tmp_path / "pan", {"a.xml": pan_author(f"{TWEET}</document><document>{TWEET}")})
+    import_files(db, [folder], markup="none")  # as version 0.1.0 did
+    before = column(db, posts.c.text)
+    assert import_files(db, [folder], rules=rules).dropped == {"already_stored": 2}
+    assert column(db, posts.c.text) == before

@@ -7,8 +7,9 @@ in which masking knows it.
 import re
 
 from ...errors import CorpusError
+from .. import ESCAPED
 from . import bbcode, html, markdown
-from .plain import tidy
+from .plain import decode_entities, tidy
 
 MARKUPS = ("none", "html", "bbcode", "markdown")
 
@@ -25,6 +26,8 @@ def own_words(text: str, markup: str) -> str:
     >>> own_words("[quote=Ada]Piove.[/quote] [b]Ancora[/b]?", "bbcode")
     'Ancora?'
     """
+    if markup == ESCAPED:
+        return decode_entities(text)
     if markup not in MARKUPS:
         raise CorpusError(f"--markup {markup} is not one of {', '.join(MARKUPS)}.")
     return text if markup == "none" else tidy(_REMOVERS[markup](text))
@@ -32,7 +35,7 @@ def own_words(text: str, markup: str) -> str:
 
 def people_named(text: str, markup: str) -> list[str]:
     """The nicknames of those whom `text` quotes, which its author may well use again."""
-    if markup == "none":
+    if markup in ("none", ESCAPED):
         return []
     return bbcode.people_quoted(text) + (html.people_quoted(text) if markup == "html" else [])
 
