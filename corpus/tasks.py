@@ -34,7 +34,7 @@ class Task:
 
     name: str
     kind: Kind = Kind.CLASSES
-    unit: str = "author"  # or "post"; `corpus.documents.task_of` says which the data has
+    unit: str = "author"  # or "post"; `corpus.documents.settle_task` says which the data has
     read: Callable[[Facts], str | None] | None = None
     column: str | None = None  # the table and column that `read` depends on
     by_age_class: bool = False  # its classes are those of --age-classes

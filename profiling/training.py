@@ -19,7 +19,7 @@ from corpus.selection import MAX_WORDS, MIN_WORDS, Document, Selection
 from corpus.text.language import UNDETERMINED
 
 from .evaluation.answers import Answers
-from .evaluation.dataset import chosen_task
+from .evaluation.dataset import settle_for_training
 from .evaluation.design import CV, DEFAULT_DESIGN, GIVEN, Design
 from .evaluation.experiment import Experiment, class_counts, listed
 from .evaluation.folds import ONE_AT_A_TIME, recalibrated, run_folds
@@ -100,13 +100,14 @@ def _for_training(design: Design) -> Design:
 
 def _within_budget(db: Database, selection: Selection, design: Design, model: str) -> Selection:
     """With several documents of each author, where one is only a sample of their text."""
-    task = chosen_task(db, selection, design)
+    settled = settle_for_training(db, selection, design)
+    task = settled.require_task()
     budget = model_class(model, task).word_budget
     whole = task.all_text or task.unit == "post" or design.train_sources or selection.max_words == 0
     if whole or selection.train_words is not None:
         return selection
     with db.read() as connection:
-        authors = count_authors(connection, replace(selection, task=task.name))
+        authors = count_authors(connection, selection, settled)
     size = selection.max_words or MAX_WORDS
     documents = min(TRAIN_WORDS, budget // max(authors, 1)) // size
     return replace(selection, train_words=documents * size) if documents > 1 else selection

@@ -7,18 +7,19 @@ from sqlalchemy import Connection
 from ..database import Database
 from ..selection import Document, Selection
 from .candidates import take_candidates
-from .defaults import task_of
 from .document_set import DocumentSet
 from .groups import main_group
 from .scope import Mode, Scope
+from .settling import SettledTask, settle_task
 
 __all__ = [
     "DocumentSet",
     "Mode",
+    "SettledTask",
     "count_authors",
     "load_documents",
     "main_group",
-    "task_of",
+    "settle_task",
     "whole_corpus",
 ]
 
@@ -35,6 +36,9 @@ def whole_corpus(db: Database, selection: Selection) -> Iterator[Document]:
         yield from drawn.documents(unit="post")
 
 
-def count_authors(connection: Connection, selection: Selection) -> int:
+def count_authors(
+    connection: Connection, selection: Selection, settled: SettledTask | None = None
+) -> int:
     """How many authors give a document, before duplicates are removed. No text is read."""
-    return sum(not c.extra for c in take_candidates(Scope(connection, selection, Mode.SPLIT)))
+    scope = Scope(connection, selection, Mode.SPLIT, settled=settled)
+    return sum(not candidates.extra for candidates in take_candidates(scope))

@@ -21,6 +21,7 @@ from .drawing import draw
 from .duplicates import Numbers
 from .groups import age_range
 from .scope import Mode, Scope
+from .settling import SettledTask
 from .spool import MaskedPost, PostSpool
 
 logger = logging.getLogger(__name__)
@@ -37,7 +38,8 @@ class _Drawn(NamedTuple):
 class DocumentSet:
     """Draws the documents once and yields them as often as asked. Use it in a `with` block.
 
-    `test_sources` are the published test sets of `Mode.GIVEN_SIDES`.
+    `test_sources` are the published test sets of `Mode.GIVEN_SIDES`. `settled` is the
+    selection's `settle_task`, from a caller who needed the task first.
     """
 
     def __init__(
@@ -46,12 +48,13 @@ class DocumentSet:
         selection: Selection,
         mode: Mode = Mode.SPLIT,
         test_sources: Collection[str] = (),
+        settled: SettledTask | None = None,
     ) -> None:
         self._db = db
         masker = Masker(db, keep_stated_ages=selection.keep_stated_ages)
         keep_all = selection.keep_duplicates and mode in (Mode.UNSPLIT, Mode.WHOLE)
         with db.read() as connection:
-            self.scope = Scope(connection, selection, mode, test_sources)
+            self.scope = Scope(connection, selection, mode, test_sources, settled)
             candidates = take_candidates(self.scope)
             self._spool = PostSpool(masker, find_duplicates=not keep_all)
             drawn = draw(connection, candidates, self.scope, self._spool)

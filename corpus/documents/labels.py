@@ -23,6 +23,14 @@ def label_names(connection: Connection, source_ids: Collection[int]) -> list[str
     return sorted(connection.scalars(query.distinct()))
 
 
+def label_units(connection: Connection, source_ids: Collection[int]) -> dict[str, str]:
+    """Whether each stored label, in order of name, belongs to an "author" or a "post"."""
+    return {
+        name: "post" if is_per_post(connection, source_ids, name) else "author"
+        for name in label_names(connection, source_ids)
+    }
+
+
 def is_per_post(connection: Connection, source_ids: Collection[int], name: str) -> bool:
     """Whether the label stays with its posts. If all of each author's agree, it is the author's.
 
@@ -52,24 +60,36 @@ def refuse_mixed_units(connection: Connection, sources: Mapping[str, int], task:
 
 
 class StoredLabels:
-    """The majority's value of each label, by author or post id. A tie is no label."""
+    """The majority's value of each label, by author or post id. A tie is no label.
 
-    def __init__(self, connection: Connection, source_ids: Collection[int]) -> None:
-        self.names = label_names(connection, source_ids)
+    `units` are the sources' `label_units`, from a caller who has them already.
+    """
+
+    def __init__(
+        self,
+        connection: Connection,
+        source_ids: Collection[int],
+        units: Mapping[str, str] | None = None,
+    ) -> None:
+        if units is None:
+            units = label_units(connection, source_ids)
+        self.names = list(units)
         self.of_author: dict[int, dict[str, str]] = defaultdict(dict)
         self.of_post: dict[str, dict[int, str]] = {name: {} for name in self.names}
         self.purposes: dict[tuple[str, int | None], str] = {}
-        for name in self.names:
-            self._read(connection, source_ids, name)
+        for name, unit in units.items():
+            self._read(connection, source_ids, name, unit)
 
     def about(self, author_id: int, post_id: int | None = None) -> dict[str, str]:
         """An author's labels, with those of one of their posts."""
         own = {name: given[post_id] for name, given in self.of_post.items() if post_id in given}
         return self.of_author.get(author_id, {}) | own
 
-    def _read(self, connection: Connection, source_ids: Collection[int], name: str) -> None:
+    def _read(
+        self, connection: Connection, source_ids: Collection[int], name: str, unit: str
+    ) -> None:
         given = _given(source_ids, name)
-        if not is_per_post(connection, source_ids, name):
+        if unit == "author":
             values = given.with_only_columns(labels.c.author_id, func.min(labels.c.value))
             agreed = values.where(_IS_IMPORTED).group_by(labels.c.author_id).having(_ALL_AGREE)
             for author_id, value in connection.execute(agreed):

@@ -9,15 +9,14 @@ from functools import cache
 from sqlalchemy import Connection
 
 from ..ages import AgeRange, age_classes, class_of
-from ..database.sources import choose_sources
 from ..errors import CorpusError
 from ..selection import ALL_LANGUAGES, MAX_WORDS, MIN_WORDS, Selection
 from ..splits.same_authors import refuse_same_authors
 from ..tasks import Facts
 from ..text.language import UNDETERMINED, main_language
-from .defaults import choose_task
 from .groups import StoredAuthor, read_groups
 from .labels import StoredLabels, refuse_mixed_units
+from .settling import SettledTask, settle_task
 
 
 class Mode(Enum):
@@ -38,6 +37,7 @@ class Scope:
         selection: Selection,
         mode: Mode,
         test_sources: Collection[str] = (),
+        settled: SettledTask | None = None,
     ) -> None:
         self.selection, self.mode, self.test_sources = selection, mode, test_sources
         if both := [name for name in test_sources if selection.sources.count(name) > 1]:
@@ -45,15 +45,15 @@ class Scope:
                 f"{both[0]!r} is given to both --train and --test. Name it with --source "
                 "instead, and its authors are split between the sides."
             )
-        self.sources = choose_sources(connection, selection.sources)
-        self.task = task = choose_task(connection, self.sources.values(), selection.task)
+        task, sources, label_units = settled or settle_task(connection, selection)
+        self.task, self.sources = task, sources
         # The task whose label a document must have.
         self._needed = needed = None if mode is Mode.WHOLE else task
         if needed:
-            refuse_mixed_units(connection, self.sources, needed)
+            refuse_mixed_units(connection, sources, needed)
         if mode in (Mode.SPLIT, Mode.GIVEN_SIDES):
-            refuse_same_authors(connection, self.sources, task)
-        self.labels = StoredLabels(connection, self.sources.values())
+            refuse_same_authors(connection, sources, task)
+        self.labels = StoredLabels(connection, sources.values(), label_units)
         self.per_post = bool(needed and needed.unit == "post")
         self.per_author = bool(needed and needed.unit == "author")
         # The paper's rule: a sample of one label and topic, in the main language.
@@ -64,7 +64,7 @@ class Scope:
         self.min_words = low if selection.min_words is None else selection.min_words
         self.max_words = high if selection.max_words is None else selection.max_words
         self._check_limits()
-        self.groups = read_groups(connection, self.sources.values(), selection.seed)
+        self.groups = read_groups(connection, sources.values(), selection.seed)
         ages = {group.age for own in self.groups.values() for group in own if group.age}
         self.exact_ages = all(age.low == age.high for age in ages)
         self.classes = self._classes(ages)

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..database import Database
-from ..documents import DocumentSet, Mode, task_of
+from ..documents import DocumentSet, Mode, settle_task
 from ..errors import CorpusError
 from ..forgetting.releases import begin_release, record_release
 from ..output.progress import track
@@ -40,9 +40,11 @@ def export(
     replaceable = earlier_files(out).__contains__
     refuse_loss(out, overwrite=overwrite, replaceable=replaceable)
     earlier = read_earlier(db, shape.splits_from, shape.split) if shape.splits_from else None
-    shape.check_fits(selection, task_of(db, selection))
+    with db.read() as connection:
+        settled = settle_task(connection, selection)
+    shape.check_fits(selection, settled.task)
     begin_release(db, out)
-    with DocumentSet(db, selection, _mode(shape)) as drawn:
+    with DocumentSet(db, selection, _mode(shape), settled=settled) as drawn:
         if shape.annotate and drawn.scope.lang != ALL_LANGUAGES:
             require_model(drawn.scope.lang)
         split, folds = _split(drawn, shape, earlier)

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from corpus.database import Database
 from corpus.database.schema import authors, sources
 from corpus.database.sources import UNNAMED
-from corpus.documents import DocumentSet, Mode, task_of
+from corpus.documents import DocumentSet, Mode, SettledTask, settle_task
 from corpus.errors import CorpusError
 from corpus.selection import Document, Selection
 from corpus.splits import Earlier, Split, given_split
@@ -56,11 +56,15 @@ class Dataset:
 
 
 def from_database(db: Database, selection: Selection, design: Design) -> Dataset:
-    task = chosen_task(db, selection, design)
+    settled = settle_for_training(db, selection, design)
+    task = settled.require_task()
     named = (*selection.sources, *design.train_sources, *design.test_sources)
     selection = replace(selection, task=task.name, sources=named)
-    mode = Mode.GIVEN_SIDES if design.train_sources else Mode.SPLIT
-    with DocumentSet(db, selection, mode, design.test_sources) as drawn:
+    if design.train_sources:  # `settled` has not seen the test sources' labels.
+        drawn = DocumentSet(db, selection, Mode.GIVEN_SIDES, design.test_sources)
+    else:
+        drawn = DocumentSet(db, selection, Mode.SPLIT, settled=settled)
+    with drawn:
         documents, applied = list(drawn.documents()), drawn.scope.applied
     _check_sources(documents, named, task)
     decisions = topic_decisions(db, applied.sources, (document.topic for document in documents))
@@ -78,15 +82,11 @@ def from_database(db: Database, selection: Selection, design: Design) -> Dataset
     )
 
 
-def chosen_task(db: Database, selection: Selection, design: Design) -> Task:
+def settle_for_training(db: Database, selection: Selection, design: Design) -> SettledTask:
     """The task named, else the first that the training sources have labels for."""
-    if task := task_of(db, replace(selection, sources=design.train_sources or selection.sources)):
-        return task
-    raise CorpusError(
-        "These posts have no labels to learn. Import a file with an age, gender, topic or irony "
-        "column or with --label, run `corpus tag-topics`, or label posts with "
-        "`corpus label sample`."
-    )
+    training = replace(selection, sources=design.train_sources or selection.sources)
+    with db.read() as connection:
+        return settle_task(connection, training)
 
 
 def _has_unknown_authors(db: Database, names: Collection[str]) -> bool:

@@ -8,7 +8,7 @@ from corpus.errors import CorpusError
 from corpus.selection import Selection
 from corpus.tasks import AGE, IRONY
 
-from .dataset import chosen_task
+from .dataset import settle_for_training
 from .design import DEFAULT_DESIGN, Design
 from .estimators import Models, by_name
 from .report import Evaluation
@@ -49,7 +49,7 @@ def evaluate_paper(
         AGE.name: age_paper.replicate,
         IRONY.name: irony_paper.replicate,
     }
-    task = chosen_task(db, selection, design)
+    task = settle_for_training(db, selection, design).require_task()
     if task.name not in papers:
         raise CorpusError("--paper is for --task age or --task irony. Name one of them.")
     selection = replace(selection, task=task.name, keep_stated_ages=True)

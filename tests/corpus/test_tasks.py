@@ -7,7 +7,14 @@ from sqlalchemy import insert, select
 
 from corpus.checking import check_export
 from corpus.database.schema import missing_posts, posts
-from corpus.documents import DocumentSet, Mode, count_authors, load_documents, task_of, whole_corpus
+from corpus.documents import (
+    DocumentSet,
+    Mode,
+    count_authors,
+    load_documents,
+    settle_task,
+    whole_corpus,
+)
 from corpus.errors import CorpusError
 from corpus.exporting import Shape, export
 from corpus.labelling import apply_sheets, sample_sheet
@@ -30,7 +37,8 @@ def test_a_label_on_which_all_posts_agree_is_the_authors(any_db, tmp_path):
     rows[1]["Regione"] = ""
     load(any_db, tmp_path, rows, labels={"region": "Regione"})
     selection = Selection(task="region")
-    assert task_of(any_db, selection).unit == "author"
+    with any_db.read() as connection:
+        assert settle_task(connection, selection).task.unit == "author"
     export(any_db, tmp_path / "out", selection, Shape(split="none"))
     written = read_jsonl(tmp_path / "out" / "all.jsonl")
     assert sorted(row["region"] for row in written) == sorted(r["Regione"] for r in rows[::6])
