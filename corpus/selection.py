@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any
+from typing import Any, TypeVar
 
 from .ages import AgeRange
 from .errors import CorpusError
@@ -15,6 +15,8 @@ POST_SEPARATOR = "\n\n"
 # The age paper's rule, which holds wherever a document is a sample of its author's text.
 MIN_WORDS, MAX_WORDS = 200, 1000
 MAX_SEED = 2**31 - 1
+
+K = TypeVar("K", bound=tuple[object, object])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +52,14 @@ def require_several(name: str, value: object) -> None:
     """A lone string would be read letter by letter."""
     if isinstance(value, str | PathLike):
         raise CorpusError(f"{name} takes several values: write {name}=({value!r},).")
+
+
+def main_group(words: Mapping[K, int]) -> K:
+    """The (label, topic or forum) that stands for an author: where they wrote most words.
+
+    A group without a label wins only if none has one.
+    """
+    return max(words, key=lambda group: (group[0] is not None, words[group], str(group)))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

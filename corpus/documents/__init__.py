@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from sqlalchemy import Connection
 
 from ..database import Database
-from ..selection import Document, Selection
+from ..selection import Document, Selection, main_group
 from .candidates import take_candidates
 from .document_set import DocumentSet
-from .groups import main_group
 from .scope import Mode, Scope
 from .settling import SettledTask, settle_task
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..selection import ALL_LANGUAGES, MAX_WORDS
+from ..selection import ALL_LANGUAGES, MAX_WORDS, main_group
 from ..text.language import UNDETERMINED
-from .groups import ID_BITS, PostGroup, StoredAuthor, main_group
+from .groups import ID_BITS, PostGroup, StoredAuthor
 from .scope import Scope
 
 LabelAndTopic = tuple[str | None, str | None]

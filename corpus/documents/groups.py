@@ -1,10 +1,10 @@
 """A map of the posts, read from one index without touching their text."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import cache
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,6 @@ from ..ages import AgeRange
 from ..database.schema import POST_IS_SHOWN, authors, forums, posts, sources
 from ..text.language import UNDETERMINED
 from .shuffling import shuffle_key
-
-K = TypeVar("K")
 
 ID_BITS = 32
 
@@ -74,11 +72,6 @@ def read_groups(
             )
         )
     return groups
-
-
-def main_group(words: Mapping[K, int]) -> K:
-    """The label and topic that stand for an author: those under which they wrote most words."""
-    return max(words, key=lambda key: (words[key], str(key)))
 
 
 @cache

@@ -15,7 +15,7 @@ from corpus.errors import CorpusError
 from corpus.ingest import Author, Post, Tally, ingest, objection
 from corpus.ingest.revising import Match, revise
 from corpus.ingest.titles import erase_thread_titles, note_thread_authors, store_titles
-from corpus.selection import Selection
+from corpus.selection import Selection, main_group
 from corpus.text import text_hash
 
 from ..pages.posts import PagePost, Thread
@@ -87,12 +87,11 @@ def document_words(connection: Connection, author_id: int) -> int:
     Words written before the youngest class count for someone with none later, who can have no
     better document.
     """
-    words: Counter[tuple[int, AgeRange | None]] = Counter()
+    words: Counter[tuple[AgeRange | None, int]] = Counter()
     for forum, age, count in connection.execute(_WORDS, {"author": author_id}):
         if age <= FIVE_CLASSES[-1].high:
-            words[forum, class_of(AgeRange(age, age), FIVE_CLASSES)] += count
-    in_a_class = [count for (_, age_class), count in words.items() if age_class]
-    return max(in_a_class or words.values(), default=0)
+            words[class_of(AgeRange(age, age), FIVE_CLASSES), forum] += count
+    return words[main_group(words)] if words else 0
 
 
 def count_usable_authors(connection: Connection) -> int:

@@ -20,7 +20,7 @@ from corpus.exporting import Shape, export
 from corpus.labelling import apply_sheets, sample_sheet
 from corpus.labelling.agreement import agreement
 from corpus.output.spreadsheets import write_sheet
-from corpus.selection import Selection
+from corpus.selection import Selection, main_group
 from corpus.splits import cv_splits, in_domain_split, out_domain_splits
 from corpus.tasks import label_name
 from tests.invented import corpus, load, people, prose, read_jsonl
@@ -140,6 +140,15 @@ def test_train_words_is_refused_where_it_cannot_apply(db, tmp_path, options):
     load(db, tmp_path, people(3))
     with pytest.raises(CorpusError, match="--train-words"):
         load_documents(db, Selection(**options))
+
+
+def test_words_without_a_label_stand_for_an_author_only_if_none_have_one():
+    unlabelled = {(None, "cars"): 900, (None, "pets"): 50}
+    assert main_group(unlabelled) == (None, "cars")
+    assert main_group(unlabelled | {("20-29", "pets"): 2, ("30-39", "cars"): 1}) == (
+        "20-29",
+        "pets",
+    )
 
 
 def test_a_word_limit_that_is_given_applies_to_published_sets_too(db, tmp_path):
