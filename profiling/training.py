@@ -21,9 +21,9 @@ from corpus.text.language import UNDETERMINED
 from .evaluation.answers import Answers
 from .evaluation.dataset import settle_for_training
 from .evaluation.design import CV, DEFAULT_DESIGN, GIVEN, Design
-from .evaluation.experiment import Experiment, class_counts, listed
+from .evaluation.experiment import Experiment, class_counts, counts_text
 from .evaluation.folds import ONE_AT_A_TIME, recalibrated, run_folds
-from .evaluation.planning import plan
+from .evaluation.planning import experiments_on, load_dataset
 from .evaluation.results import Result, summarise
 from .evaluation.run import check_models
 from .features.batch import Batch
@@ -69,11 +69,12 @@ def train(
     design = _for_training(design)
     begin_release(db, out)
     with staged(out, overwrite=overwrite) as draft:
-        (experiment,), _ = plan(db, _within_budget(db, selection, design, model), design)
+        dataset = load_dataset(db, _within_budget(db, selection, design, model), design)
+        (experiment,), _ = experiments_on(dataset, design)
         check_models([model], [experiment], encoder)
         batch = _training_side(experiment)
         experiment = _shortened(experiment, model)
-        answers = run_folds(experiment, model, encoder)
+        (answers,) = run_folds([experiment], model, encoder)
         logger.info("Training %s on %s documents", model, f"{len(batch):,}")
         recalibrates = design.recalibrate or _tested_to_set_a_threshold(experiment)
         estimator = make_model(model, experiment.task, selection.seed, encoder)
@@ -137,8 +138,8 @@ def _recalibrate(estimator: Any, experiment: Experiment, answers: Answers) -> No
     if len(set(known.truth)) < 2:
         tested = class_counts(experiment.documents[row] for row in experiment.tested)
         raise CorpusError(
-            f"Calibrating needs held-out documents of two classes, and there are {listed(tested)}. "
-            "Label more, or choose another --test."
+            "Calibrating needs held-out documents of two classes, and there are "
+            f"{counts_text(tested)}. Label more, or choose another --test."
         )
     codes = np.array([columns.index(truth) for truth in known.truth])
     estimator.calibration_ = at_any_length(*fit_calibration(known.scores[:, columns], codes))

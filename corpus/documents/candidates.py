@@ -28,7 +28,7 @@ class Candidates:
     document_words: int  # 0 for no limit
     documents: int
     extra: bool  # not the author's main label and topic
-    tested: bool  # in a published test set, which stays as it is
+    in_test_set: bool  # a published one, which stays as it is
 
 
 def take_candidates(scope: Scope) -> list[Candidates]:
@@ -77,9 +77,9 @@ def _candidates(
     labelled: Mapping[LabelAndTopic, Sequence[PostGroup]],
     main: LabelAndTopic,
 ) -> Iterator[Candidates]:
-    tested = author.source in scope.test_sources
+    in_test_set = author.source in scope.test_sources
     size, shares = scope.max_words, Counter[LabelAndTopic]()
-    if not tested and (train_words := scope.selection.train_words):
+    if not in_test_set and (train_words := scope.selection.train_words):
         size = size or MAX_WORDS
         shares = _share(_words(labelled), train_words // size, size, scope.min_words)
     for key, documents in (shares or {main: 1}).items():
@@ -100,7 +100,7 @@ def _candidates(
             document_words=size,
             documents=documents,
             extra=key != main,
-            tested=tested,
+            in_test_set=in_test_set,
         )
 
 

@@ -22,14 +22,14 @@ def draw(
     # In words. A document ends with the post that passes its limit.
     goal = np.array([c.documents * c.document_words or np.inf for c in candidates]) + 1
     author_ids = np.array([c.author.id for c in candidates], np.int32)
-    tested = np.array([c.tested for c in candidates], bool)
+    in_test_set = np.array([c.in_test_set for c in candidates], bool)
     origins = np.zeros(0, np.int32)  # for each post in the spool, its place in `candidates`
     missing, usable, spare = goal, np.zeros(0, bool), 1
     while (counts := _posts_for(candidates, drawn, missing * spare)).any():
         post_ids = _post_ids(candidates, drawn, drawn + counts)
         spool.add(connection, track(post_ids, "Posts read", int(counts.sum())))
         origins = np.append(origins, np.arange(len(candidates), dtype=np.int32).repeat(counts))
-        usable = _usable(spool, scope, author_ids[origins], tested[origins])
+        usable = _usable(spool, scope, author_ids[origins], in_test_set[origins])
         usable &= np.array(spool.is_empty) == 0
         held = np.bincount(origins, np.array(spool.words) * usable, len(candidates))
         # Whoever lost a post to duplicates may lose the next, so each round draws more to spare.
@@ -62,18 +62,20 @@ def _post_ids(candidates: Sequence[Candidates], starts: Numbers, stops: Numbers)
         yield from candidates[index].post_ids[starts[index] : stops[index]].tolist()
 
 
-def _usable(spool: PostSpool, scope: Scope, authors: NDArray[np.int32], tested: Flags) -> Flags:
+def _usable(
+    spool: PostSpool, scope: Scope, authors: NDArray[np.int32], in_test_set: Flags
+) -> Flags:
     """Which posts survive. Text that several authors posted says nothing of any of them."""
     if not spool.signatures:
         return np.ones(len(spool), bool)
     # Copies that are kept must not resemble another author's text either, so they link up.
     keep_repeats = scope.selection.keep_duplicates
-    first = spool.signatures.chains() if keep_repeats else spool.signatures.groups(tested)
+    first = spool.signatures.chains() if keep_repeats else spool.signatures.groups(in_test_set)
     by_first_author = authors == authors[first]
     usable = by_first_author if keep_repeats else first == np.arange(len(first))
     if not (scope.mode is Mode.WHOLE or scope.per_post):  # There one copy stays.
         usable = usable & ~_any_in_group(first, ~by_first_author)
-    return np.asarray(tested | (usable & ~_any_in_group(first, tested)))
+    return np.asarray(in_test_set | (usable & ~_any_in_group(first, in_test_set)))
 
 
 def _any_in_group(first: Numbers, marked: Flags) -> Flags:

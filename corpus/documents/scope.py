@@ -48,14 +48,14 @@ class Scope:
         task, sources, label_units = settled or settle_task(connection, selection)
         self.task, self.sources = task, sources
         # The task whose label a document must have.
-        self._needed = needed = None if mode is Mode.WHOLE else task
-        if needed:
-            refuse_mixed_units(connection, sources, needed)
+        required = None if mode is Mode.WHOLE else task
+        if required:
+            refuse_mixed_units(connection, sources, required)
         if mode in (Mode.SPLIT, Mode.GIVEN_SIDES):
             refuse_same_authors(connection, sources, task)
         self.labels = StoredLabels(connection, sources.values(), label_units)
-        self.per_post = bool(needed and needed.unit == "post")
-        self.per_author = bool(needed and needed.unit == "author")
+        self.per_post = bool(required and required.unit == "post")
+        self.per_author = bool(required and required.unit == "author")
         # The paper's rule: a sample of one label and topic, in the main language.
         self.is_sample = mode in (Mode.SPLIT, Mode.UNSPLIT) and not (
             self.per_post or (task and task.all_text)
@@ -67,7 +67,7 @@ class Scope:
         self.groups = read_groups(connection, sources.values(), selection.seed)
         ages = {group.age for own in self.groups.values() for group in own if group.age}
         self.exact_ages = all(age.low == age.high for age in ages)
-        self.classes = self._classes(ages)
+        self.classes = self._classes(ages, for_age_task=bool(required and required.by_age_class))
         self.class_of = cache(self._class_of)
         self.lang = self._language()
         self.left_out: Counter[str] = Counter()
@@ -112,12 +112,12 @@ class Scope:
         if train_words < (size := self.max_words or MAX_WORDS):
             raise CorpusError(f"--train-words {train_words} is under --max-words {size}. Raise it.")
 
-    def _classes(self, ages: set[AgeRange]) -> tuple[AgeRange, ...]:
+    def _classes(self, ages: set[AgeRange], *, for_age_task: bool) -> tuple[AgeRange, ...]:
         try:
             return age_classes(self.selection.age_classes, ages)
         except CorpusError:
             # A source's own ranges may overlap, which matters only to an experiment on age.
-            if self.selection.age_classes or (self._needed and self._needed.by_age_class):
+            if self.selection.age_classes or for_age_task:
                 raise
             return ()
 

@@ -83,9 +83,9 @@ class PostSpool:
 
 
 def _prepare(
-    masker: Masker, signed: bool, rows: list[tuple[Any, ...]]
+    masker: Masker, find_duplicates: bool, rows: list[tuple[Any, ...]]
 ) -> tuple[list[bytes], bytes, bytes]:
     """The posts as the spool keeps them, which of them are empty, and their signatures."""
     texts = [masker.mask(row[-1]) for row in rows]
     records = [marshal.dumps((*row[:-1], text)) for row, text in zip(rows, texts, strict=True)]
-    return records, bytes(not text for text in texts), sign(texts) if signed else b""
+    return records, bytes(not text for text in texts), sign(texts) if find_duplicates else b""

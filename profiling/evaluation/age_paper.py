@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from corpus.database import Database
 from corpus.errors import CorpusError
 from corpus.output.tables import Table
@@ -50,8 +48,8 @@ def replicate(
         if scheme == schemes[0]:
             seen, unseen = choose_topics([d for d in dataset.documents if not d.extra], design)
         used = [d for d in dataset.documents if not seen or d.topic in (*seen, *unseen)]
-        layout = _Layout(dataset, batch_of(used, design), scheme)
-        inside, outside = dict(layout.in_domain(seen)), dict(layout.out_domain(seen, unseen))
+        planner = _Planner(dataset, batch_of(used, design), scheme)
+        inside, outside = dict(planner.in_domain(seen)), dict(planner.out_domain(seen, unseen))
         # Out of domain one model is trained, and each topic's row is a part of its answers.
         trained = [*inside.values(), *([outside[TOGETHER]] if outside else [])]
         if trained:
@@ -59,11 +57,11 @@ def replicate(
         answers = answer_all(trained, models, design, encoder, probabilities)
         for topics, experiment in (*inside.items(), *outside.items()):
             whole = answers.get(experiment) or answers[outside[TOGETHER]]
-            own = {name: a[np.isin(a.document, experiment.tested)] for name, a in whole.items()}
+            own = {name: a.about(experiment.tested) for name, a in whole.items()}
             results += summarise(
-                experiment, own, age_classes=layout.name(experiment), topics=topics
+                experiment, own, age_classes=planner.classes_name(experiment), topics=topics
             )
-        notes += layout.notes
+        notes += planner.notes
     if not results:
         raise CorpusError(notes[0])
     dataset = replace(
@@ -92,7 +90,7 @@ def choose_topics(documents: Sequence[Document], design: Design) -> tuple[list[s
 
 
 @dataclass
-class _Layout:
+class _Planner:
     """The experiments for one set of age classes. One that the corpus cannot fill is noted."""
 
     dataset: Dataset
@@ -129,7 +127,7 @@ class _Layout:
             if test := [row for row in tested if documents[row].topic in topics]:
                 yield name, replace(whole, folds=[Split(f"{self.scheme}, {name}", train, [], test)])
 
-    def name(self, experiment: Experiment) -> str:
+    def classes_name(self, experiment: Experiment) -> str:
         """What to call the classes: a corpus may have fewer or more than the paper's five."""
         count = len(experiment.classes)
         if self.scheme != _FIVE or count == 5:
@@ -149,13 +147,8 @@ class _Layout:
         return [row for row in rows if documents[row].author in authors]
 
     def _experiment(self, split: str, name: str, train: list[int], test: list[int]) -> Experiment:
-        return Experiment(
-            task=self.dataset.task,
-            selection=self.dataset.selection,
-            split=split,
-            batch=self.batch,
-            folds=[Split(f"{self.scheme}, {name}", train, [], test)],
-        )
+        fold = Split(f"{self.scheme}, {name}", train, [], test)
+        return self.dataset.experiment(split, self.batch, [fold])
 
 
 def _each_and_together(topics: Sequence[str]) -> dict[str, Sequence[str]]:

@@ -1,5 +1,6 @@
 """What a model said about documents that it was not trained on."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
@@ -41,6 +42,9 @@ class Answers:
         columns = (getattr(self, column.name) for column in fields(self))
         taken: list[Any] = [None if column is None else column[rows] for column in columns]
         return Answers(*taken)
+
+    def about(self, documents: Collection[int]) -> "Answers":
+        return self[np.isin(self.document, list(documents))]
 
     @property
     def n_classes(self) -> int:

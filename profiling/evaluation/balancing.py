@@ -1,7 +1,7 @@
 """`--balance`: as many documents of each class, among those alike in some fields."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -22,9 +22,13 @@ class Stratum(NamedTuple):
     kept: int  # of each class
 
 
+def classes_of(strata: Iterable[Stratum]) -> list[str]:
+    return list(dict.fromkeys(name for stratum in strata for name in stratum.before))
+
+
 def balance(
     documents: Sequence[Document],
-    sides: Iterable[tuple[str, Sequence[int]]],
+    sides: Mapping[str, Sequence[int]],
     task: Task,
     fields: Sequence[str],
     seed: int,
@@ -38,11 +42,11 @@ def balance(
         raise CorpusError(f"--balance makes classes equal, and {task.name} has none. Leave it out.")
     columns = [values_of(documents, field) for field in fields if field != task.name]
     names = [
-        ", ".join(map(str, values)) or _EVERYONE if all(values) else None
+        (", ".join(map(str, values)) or _EVERYONE) if all(values) else None
         for values in ([column[row] for column in columns] for row in range(len(documents)))
     ]
     random, kept, strata = Random(seed), set[int](), list[Stratum]()
-    for side, rows in sides:
+    for side, rows in sides.items():
         cells = defaultdict(list)
         for row in rows:
             if (name := names[row]) and not documents[row].extra:
@@ -60,6 +64,5 @@ def balance(
             )
     alike = [(d.author, d.label, name) for d, name in zip(documents, names, strict=True)]
     chosen = {alike[row] for row in kept}
-    return kept | {
-        row for row, d in enumerate(documents) if d.extra and alike[row] in chosen
-    }, strata
+    extras = {row for row, d in enumerate(documents) if d.extra and alike[row] in chosen}
+    return kept | extras, strata

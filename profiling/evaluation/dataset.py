@@ -16,8 +16,10 @@ from corpus.splits import Earlier, Split, given_split
 from corpus.tasks import Task
 from corpus.topics import topic_decisions
 
+from ..features.batch import Batch
 from .balancing import Stratum, balance
 from .design import Design
+from .experiment import Experiment
 
 logger = logging.getLogger(__name__)
 
@@ -36,14 +38,17 @@ class Dataset:
     strata: Sequence[Stratum] = ()
     notes: Sequence[str] = ()
 
-    def balanced(self, fields: Sequence[str]) -> "Dataset":
-        everything = {"": list(range(len(self.documents)))}
-        sides = {n: rows for n, rows in self.sides.sides.items() if rows} if self.sides else None
-        kept, strata = balance(
-            self.documents, (sides or everything).items(), self.task, fields, self.selection.seed
+    def experiment(self, split: str, batch: Batch, folds: Sequence[Split]) -> Experiment:
+        return Experiment(
+            task=self.task, selection=self.selection, split=split, batch=batch, folds=folds
         )
+
+    def balanced(self, fields: Sequence[str]) -> "Dataset":
+        sides = {n: rows for n, rows in self.sides.sides.items() if rows} if self.sides else {}
+        within = sides or {"": list(range(len(self.documents)))}
+        kept, strata = balance(self.documents, within, self.task, fields, self.selection.seed)
         moved = {row: place for place, row in enumerate(sorted(kept))}
-        left = {n: [moved[r] for r in rows if r in moved] for n, rows in (sides or {}).items()}
+        left = {n: [moved[r] for r in rows if r in moved] for n, rows in sides.items()}
         counted = {row for row, document in enumerate(self.documents) if not document.extra}
         note = f"--balance kept {len(kept & counted):,} of {len(counted):,} documents."
         return replace(

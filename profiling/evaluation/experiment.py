@@ -35,8 +35,8 @@ class Experiment:
             training = class_counts(self.documents[row] for row in fold.train)
             if len(training) < 2 or not len(fold.test):
                 raise CorpusError(
-                    f"Too little to learn from and test on ({fold.name}): {listed(training)} for "
-                    f"training, {len(fold.test)} for testing. Training needs two classes. "
+                    f"Too little to learn from and test on ({fold.name}): {counts_text(training)} "
+                    f"for training, {len(fold.test)} for testing. Training needs two classes. "
                     "Collect or label more, or lower --min-words."
                 )
         if not (self.classes or self.is_numeric):
@@ -94,5 +94,5 @@ def class_counts(documents: Iterable[Document]) -> dict[str, int]:
     return dict(sorted(Counter(str(document.label) for document in documents).items()))
 
 
-def listed(counts: dict[str, int]) -> str:
+def counts_text(counts: dict[str, int]) -> str:
     return ", ".join(f"{count} of {name}" for name, count in counts.items()) or "none"

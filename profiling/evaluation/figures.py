@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .answers import Floats
-from .balancing import Stratum
+from .balancing import Stratum, classes_of
 from .metrics import confusion
 from .report import Evaluation
 from .results import COMPARED, TEXTLESS, Part, Result, by_experiment
@@ -124,7 +124,7 @@ def _curve(first: Result, by_model: Mapping[str, Sequence[Part]], axis: str) -> 
 
 
 def _balance(strata: Sequence[Stratum]) -> Figure:
-    classes = list(dict.fromkeys(name for stratum in strata for name in stratum.before))
+    classes = classes_of(strata)
     height = 1.5 + len(strata) * (0.1 + 0.07 * len(classes))
     figure, axes = _canvas("Documents before balancing (pale), and kept", height)
     for n, name in enumerate(classes):

@@ -36,22 +36,16 @@ class _Fold(NamedTuple):
 
 
 def run_folds(
-    experiment: Experiment, model: Model, encoder: str | None = None, *, probabilities: bool = False
-) -> Answers:
-    """The answers of a model, given by its name or as an estimator, on every fold."""
-    return run_together([experiment], model, encoder, probabilities=probabilities)[0]
-
-
-def run_together(
     experiments: Sequence[Experiment],
     model: Model,
     encoder: str | None = None,
     *,
     probabilities: bool = False,
 ) -> list[Answers]:
-    """`run_folds` for experiments on one batch, so that all their folds share the cores.
+    """The answers of a model, given by its name or as an estimator, in each experiment.
 
-    Features, which learn nothing, are computed once.
+    The experiments have one batch, so their folds share the cores, and features, which learn
+    nothing, are computed once.
     """
     first = experiments[0]
     folds = [fold for experiment in experiments for fold in _folds(experiment)]

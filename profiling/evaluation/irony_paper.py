@@ -19,7 +19,7 @@ from .answers import Reply
 from .design import CV, Design
 from .estimators import Model, by_name
 from .experiment import Experiment
-from .planning import experiments_on, load
+from .planning import experiments_on, load_dataset
 from .report import Evaluation
 from .results import Result, summarise
 from .run import answer_all, check_models, conclude
@@ -38,7 +38,7 @@ def replicate(
 ) -> Evaluation:
     if design.split not in (None, CV) or design.sets_topics:
         raise CorpusError("The irony paper cross-validates. Leave out --split and the topics.")
-    dataset = load(db, selection, design)
+    dataset = load_dataset(db, selection, design)
     (experiment,), notes = experiments_on(dataset, design)
     others = by_name(["majority", {name: added[name] for name in added if name not in _MODELS}])
     check_models(others.values(), [experiment])

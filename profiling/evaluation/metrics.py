@@ -21,8 +21,8 @@ Scores = dict[str, Floats]  # a value for each row of totals
 _NO_VARIANCE = 1e-9
 
 
-class Tally(NamedTuple):
-    """Two models' tallies on the same documents have the same columns."""
+class Statistic(NamedTuple):
+    """Two models' statistics on the same documents have the same columns."""
 
     by_author: Any  # a sparse row of totals for each author
     score: Callable[[Floats], Scores]  # of several rows of summed totals
@@ -35,17 +35,18 @@ class Tally(NamedTuple):
 def scores(answers: Answers, kind: Kind = Kind.CLASSES) -> dict[str, float]:
     """Every score that these answers define: AUC, for one, needs both classes in some fold."""
     found: dict[str, float] = {}
-    for tally in tallies(answers, kind):
-        found |= {name: float(value[0]) for name, value in tally.score(tally.totals).items()}
+    for statistic in statistics(answers, kind):
+        found |= {name: float(row[0]) for name, row in statistic.score(statistic.totals).items()}
     return {name: value for name, value in found.items() if not np.isnan(value)}
 
 
-def tallies(answers: Answers, kind: Kind) -> list[Tally]:
+def statistics(answers: Answers, kind: Kind) -> list[Statistic]:
     if kind is Kind.NUMBER:
-        return [_errors(answers), _moments(answers), *_coverage(answers)]
+        errors = _average(answers, "mae", np.abs(answers.predicted - answers.truth))
+        return [errors, _moments(answers), *_coverage(answers)]
     k = answers.n_classes
     cells = _by_author(answers, answers.truth * k + answers.predicted, k * k)
-    confusions = Tally(cells, partial(_class_scores, k, kind is Kind.ORDERED and k > 2))
+    confusions = Statistic(cells, partial(_class_scores, k, kind is Kind.ORDERED and k > 2))
     return [confusions, _ranks(answers)] if k == 2 else [confusions]
 
 
@@ -92,7 +93,7 @@ def _f1(counts: Any) -> Floats:
     return _ratio(2 * right, counts.sum(axis=-1) + counts.sum(axis=-2))
 
 
-def _ranks(answers: Answers) -> Tally:
+def _ranks(answers: Answers) -> Statistic:
     """Each class's count at each rank, fold after fold. Tied answers share their middle rank."""
     margins, n = answers.scores[:, 1] - answers.scores[:, 0], len(answers)
     ranks, starts = np.empty(n, np.intp), [0]
@@ -106,7 +107,7 @@ def _ranks(answers: Answers) -> Tally:
         by_fold = [_auc(totals[:, a:b], totals[:, n + a : n + b]) for a, b in pairwise(starts)]
         return {"auc": _mean_of_defined(np.transpose(by_fold))}
 
-    return Tally(_by_author(answers, answers.truth * n + ranks, 2 * n), score)
+    return Statistic(_by_author(answers, answers.truth * n + ranks, 2 * n), score)
 
 
 def _auc(negatives: Floats, positives: Floats) -> Floats:
@@ -116,11 +117,7 @@ def _auc(negatives: Floats, positives: Floats) -> Floats:
     return np.where(pairs > 0, _ratio(beaten, pairs), np.nan)
 
 
-def _errors(answers: Answers) -> Tally:
-    return _average(answers, "mae", np.abs(answers.predicted - answers.truth))
-
-
-def _coverage(answers: Answers) -> list[Tally]:
+def _coverage(answers: Answers) -> list[Statistic]:
     if not answers.scores.size:
         return []
     low, _, high = answers.scores.T
@@ -128,12 +125,12 @@ def _coverage(answers: Answers) -> list[Tally]:
     return [_average(answers, "coverage", inside), _average(answers, "width", high - low)]
 
 
-def _average(answers: Answers, name: str, values: Any) -> Tally:
+def _average(answers: Answers, name: str, values: Any) -> Statistic:
     sums = _by_author(answers, np.array([[0], [1]]), 2, np.array([values, np.ones(len(answers))]))
-    return Tally(sums, lambda totals: {name: totals[:, 0] / totals[:, 1]})
+    return Statistic(sums, lambda totals: {name: totals[:, 0] / totals[:, 1]})
 
 
-def _moments(answers: Answers) -> Tally:
+def _moments(answers: Answers) -> Statistic:
     """The sums behind Pearson's r, in each fold. A model that always says the same scores 0."""
     x, y = answers.truth, answers.predicted
     folds, fold = np.unique(answers.fold, return_inverse=True)
@@ -147,7 +144,7 @@ def _moments(answers: Answers) -> Tally:
         r = _ratio((xy - x * y) * (said > _NO_VARIANCE), np.sqrt(np.abs(true * said)))
         return {"pearson": _mean_of_defined(np.where(true > _NO_VARIANCE, r, np.nan))}
 
-    return Tally(_by_author(answers, cells, len(values) * len(folds), values), score)
+    return Statistic(_by_author(answers, cells, len(values) * len(folds), values), score)
 
 
 def _by_author(answers: Answers, cells: Indexes, n_cells: int, values: Any = 1.0) -> Any:

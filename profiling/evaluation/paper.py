@@ -1,6 +1,5 @@
 """`profile eval --paper`: a paper's experiment, on the corpus in the database."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from corpus.database import Database
@@ -45,10 +44,7 @@ def evaluate_paper(
             f"{' and '.join(given)}."
         )
     design.check(selection)
-    papers: dict[str, Callable[..., Evaluation]] = {
-        AGE.name: age_paper.replicate,
-        IRONY.name: irony_paper.replicate,
-    }
+    papers = {AGE.name: age_paper.replicate, IRONY.name: irony_paper.replicate}
     task = settle_for_training(db, selection, design).require_task()
     if task.name not in papers:
         raise CorpusError("--paper is for --task age or --task irony. Name one of them.")

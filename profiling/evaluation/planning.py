@@ -12,17 +12,12 @@ from ..features.batch import Batch
 from ..placeholders import without_placeholders
 from .dataset import Dataset, from_database
 from .design import CV, FOLDS, GIVEN, IN_DOMAIN, OUT_DOMAIN, Design
-from .experiment import Experiment, class_counts, listed
+from .experiment import Experiment, class_counts, counts_text
 
 _MIN_AUTHORS, _FEW_AUTHORS = 3, 10
 
 
-def plan(db: Database, selection: Selection, design: Design) -> tuple[list[Experiment], list[str]]:
-    """The experiments, and notes on what they leave out."""
-    return experiments_on(load(db, selection, design), design)
-
-
-def load(db: Database | None, selection: Selection, design: Design) -> Dataset:
+def load_dataset(db: Database | None, selection: Selection, design: Design) -> Dataset:
     design.check(selection)
     if design.splits_from:
         from .release import from_release
@@ -36,20 +31,13 @@ def load(db: Database | None, selection: Selection, design: Design) -> Dataset:
 
 
 def experiments_on(dataset: Dataset, design: Design) -> tuple[list[Experiment], list[str]]:
+    """The experiments, and notes on what they leave out."""
     notes = [*dataset.notes, *_class_size_notes(dataset)]
     batch, experiments = batch_of(dataset.documents, design), list[Experiment]()
     for split in dataset.splits:
         try:
             folds = [dataset.sides] if dataset.sides else _folds(dataset, split, design)
-            experiments.append(
-                Experiment(
-                    task=dataset.task,
-                    selection=dataset.selection,
-                    split=split,
-                    batch=batch,
-                    folds=folds,
-                )
-            )
+            experiments.append(dataset.experiment(split, batch, folds))
         except CorpusError as error:
             if not experiments:
                 raise
@@ -112,8 +100,8 @@ def _class_size_notes(dataset: Dataset) -> list[str]:
     ordered = dataset.task.kind is Kind.ORDERED
     merge = ", or merge classes with --age-classes (such as 2-class)" if ordered else ""
     problem = (
-        f"Too few authors in a class: {listed(authors)}. Two classes need {_MIN_AUTHORS} each, "
-        f"and a class needs {_FEW_AUTHORS} for its scores to mean much. "
+        f"Too few authors in a class: {counts_text(authors)}. Two classes need {_MIN_AUTHORS} "
+        f"each, and a class needs {_FEW_AUTHORS} for its scores to mean much. "
         f"Collect or label more, lower --min-words{merge}."
     )
     if sum(count >= _MIN_AUTHORS for count in authors.values()) < 2:

@@ -1,7 +1,9 @@
 """`--splits-from`: an export's own sides, for its publisher and for its readers."""
 
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import select
 
@@ -49,7 +51,7 @@ def from_release(db: Database | None, path: Path, selection: Selection, design: 
             train_topics=manifest.options.get("train_topics", ()),
         )
     chosen = {name: given.pop(name) for name in ("task", "seed") if name in given}
-    _check_options(db, selection, manifest, set(given))
+    _check_options(db, given, published, manifest)
     return _from_files(
         path if path.is_dir() else path.parent, manifest, replace(published, **chosen)
     )
@@ -84,12 +86,11 @@ def _published(manifest: Manifest) -> Selection:
 
 
 def _check_options(
-    db: Database | None, selection: Selection, manifest: Manifest, given: set[str]
+    db: Database | None, given: Mapping[str, Any], published: Selection, manifest: Manifest
 ) -> None:
     """The files cannot be drawn or masked again, so an option must say what they hold already."""
-    published = _published(manifest)
-    for name in sorted(given):
-        asked, made = getattr(selection, name), getattr(published, name)
+    for name, asked in sorted(given.items()):
+        made = getattr(published, name)
         if name == "sources" and db and asked != made:
             agrees = _holds_release(db, asked, manifest)
         elif name == "age_classes" and made:

@@ -21,7 +21,7 @@ class Comparison:
 
     def __init__(self, by_model: Mapping[str, Answers], kind: Kind, seed: int) -> None:
         self._seed, self._n_authors = seed, next(iter(by_model.values())).n_authors
-        self._tallies = {name: metrics.tallies(a, kind) for name, a in by_model.items()}
+        self._statistics = {name: metrics.statistics(a, kind) for name, a in by_model.items()}
         self.scores = {name: metrics.scores(a, kind) for name, a in by_model.items()}
         self._resampled = self._bootstrap()
 
@@ -48,20 +48,20 @@ class Comparison:
 
     def _bootstrap(self) -> dict[str, Scores]:
         n, rng = self._n_authors, np.random.default_rng(self._seed)
-        parts: dict[str, list[Scores]] = {model: [] for model in self._tallies}
+        parts: dict[str, list[Scores]] = {model: [] for model in self._statistics}
         for _ in range(RESAMPLES // _AT_ONCE):
             drawn = rng.integers(n, size=(_AT_ONCE, n)) + n * np.arange(_AT_ONCE)[:, None]
             times = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
             weights = times.astype(float, order="F")  # as SciPy multiplies them
-            for model, tallies in self._tallies.items():
-                parts[model] += [tally.score(weights @ tally.by_author) for tally in tallies]
+            for model, statistics in self._statistics.items():
+                parts[model] += [s.score(weights @ s.by_author) for s in statistics]
         return {model: _gather(some) for model, some in parts.items()}
 
     def _swapped(self, ours: str, theirs: str, names: Collection[str]) -> Scores:
-        # A model without intervals lacks the last tallies, which are never compared.
+        # A model without intervals lacks the last statistics, which are never compared.
         pairs = [
             (one.score, one.totals, other.totals, other.by_author - one.by_author)
-            for one, other in zip(self._tallies[ours], self._tallies[theirs], strict=False)
+            for one, other in zip(self._statistics[ours], self._statistics[theirs], strict=False)
             if one.score(one.totals).keys() & names
         ]
         rng, parts = np.random.default_rng(self._seed), []

@@ -154,7 +154,7 @@ def parts(
     experiment: Experiment, by_model: Mapping[str, Answers], value: str | int, rows: Collection[int]
 ) -> dict[str, Part]:
     """Each model's scores on the test documents among `rows`."""
-    some = {name: a[np.isin(a.document, list(rows))] for name, a in by_model.items()}
+    some = {name: answers.about(rows) for name, answers in by_model.items()}
     comparison = Comparison(some, experiment.task.kind, experiment.seed)
     return {
         name: Part(

@@ -25,8 +25,8 @@ from .design import DEFAULT_DESIGN, FOLDS, Design
 from .estimators import Model, Models, by_name
 from .experiment import Experiment
 from .fields import AGE_BAND, in_order, values_of
-from .folds import recalibrated, run_together
-from .planning import experiments_on, load
+from .folds import recalibrated, run_folds
+from .planning import experiments_on, load_dataset
 from .report import Evaluation
 from .results import BASELINES, TEXTLESS, Part, Result, parts, summarise
 
@@ -56,17 +56,17 @@ def evaluate(
         found.results[0].scores["macro_f1"]
     """
     named = by_name(models)
-    dataset = load(db, selection, design)
-    experiments, said = experiments_on(dataset, design)
+    dataset = load_dataset(db, selection, design)
+    experiments, plan_notes = experiments_on(dataset, design)
     named = named or by_name(approach_for(dataset.task).models)
     check_models(named.values(), experiments, encoder)
     by = dict.fromkeys([*design.by, *([AGE_BAND] if experiments[0].is_numeric else [])])
     groups = {(e, field): _groups(e, field) for e in experiments for field in by}
     curves = {(e, curve): variants(e, curve) for e in experiments for curve in design.curve}
-    everyone = _comparators(named, dataset.task) | named
-    answers = answer_all(experiments, everyone, design, encoder, probabilities)
+    all_models = _comparators(named, dataset.task) | named
+    answers = answer_all(experiments, all_models, design, encoder, probabilities)
     varied = [v.experiment for some in curves.values() for v in some if v.experiment not in answers]
-    answers |= answer_all(varied, everyone, design, encoder)
+    answers |= answer_all(varied, all_models, design, encoder)
     results = []
     for experiment in experiments:
         of_groups = {field: _parts(groups[experiment, field], answers) for field in by}
@@ -77,10 +77,10 @@ def evaluate(
                 by={field: found[result.model] for field, found in of_groups.items()},
                 curves={curve: found[result.model] for curve, found in of_curves.items()},
             )
-            for result in summarise(experiment, answers[experiment], _baselines(everyone))
+            for result in summarise(experiment, answers[experiment], _baselines(all_models))
             if result.model in named
         ]
-    return conclude(results, dataset, design, encoder, said)
+    return conclude(results, dataset, design, encoder, plan_notes)
 
 
 def check_models(
@@ -117,7 +117,7 @@ def answer_all(
     found: dict[Experiment, dict[str, Answers]] = defaultdict(dict)
     for batch, some in on_batch.items():
         for name, model in models.items():
-            replies = run_together(some, model, encoder, probabilities=probabilities)
+            replies = run_folds(some, model, encoder, probabilities=probabilities)
             for experiment, answers in zip(some, replies, strict=True):
                 decided = recalibrated(answers, experiment.seed) if design.recalibrate else answers
                 found[experiment][name] = decided
@@ -131,7 +131,7 @@ def conclude(
     dataset: Dataset,
     design: Design,
     encoder: str | None,
-    said: Sequence[str],
+    plan_notes: Sequence[str],
 ) -> Evaluation:
     """The results with all that is needed to read and repeat them."""
     selection = (
@@ -146,14 +146,14 @@ def conclude(
         "topics_decided_by": dataset.topics,
         "forumcorpus": version("forumcorpus"),
     }
-    said = [
+    merged = [
         *notes.on_settings(results[0], selection, design),
         *notes.on_dataset(dataset),
-        *said,
+        *plan_notes,
         *notes.on_results(results),
     ]
     return Evaluation(
-        results=results, settings=settings, notes=list(dict.fromkeys(said)), strata=dataset.strata
+        results=results, settings=settings, notes=list(dict.fromkeys(merged)), strata=dataset.strata
     )
 
 

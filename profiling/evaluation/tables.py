@@ -5,7 +5,7 @@ from typing import Any
 
 from corpus.output.tables import Cell, Table
 
-from .balancing import Stratum
+from .balancing import Stratum, classes_of
 from .design import AUTHORS, WORDS
 from .metrics import confusion
 from .results import COMPARED, TEXTLESS, Part, Result, by_experiment
@@ -154,7 +154,7 @@ def _merged(by_model: Iterable[tuple[str, Sequence[Cell]]]) -> dict[str, tuple[C
 
 
 def _balance_table(strata: Sequence[Stratum]) -> Table:
-    classes = list(dict.fromkeys(name for stratum in strata for name in stratum.before))
+    classes = classes_of(strata)
     return Table(
         "Balance: documents of each class in each group, and how many of each were kept",
         ["group", *classes, "kept"],

@@ -116,7 +116,7 @@ def test_a_trained_paper_model_explains_and_predicts(italian, db, tmp_path):
 
 def test_a_missing_parser_gives_the_install_line_before_any_training(db, tmp_path, monkeypatch):
     monkeypatch.setitem(parsing.SPACY_MODELS, "it", "it_not_installed")
-    monkeypatch.setattr("author_profiling.evaluation.run.run_together", None)
+    monkeypatch.setattr("author_profiling.evaluation.run.run_folds", None)
     add(db, tmp_path, aged_rows(36))
     for options in (["--paper"], ["--model", "majority", "--model", "syntax"]):
         assert "python -m spacy download it_not_installed" in refusal("eval", "--db", db, *options)
