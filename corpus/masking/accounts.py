@@ -14,6 +14,7 @@ _USUAL_IBAN = Pattern(
     r"|(?-i:[A-Z]{2}\d\d ?[A-Z\d]{4}(?: ?\d{4}){2}(?: ?[A-Z]?\d[A-Z\d]{0,3}){0,5})\b"
 )
 _GROUP = re.compile(r"[^\W_]+")
+_IBAN_GROUP = re.compile(r"[^\W_]*\d(?=[a-z]{4})|[^\W_]+")  # the next word may lack its space
 _CARD = re.compile(
     r"(?:\d{13,19}|\d{8} \d{8}|\d{4}( ?[-./ ] ?)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}"
     r"|\d{4}\1\d{4}\1\d{3}))"
@@ -25,12 +26,13 @@ _FISCAL_CODE = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED = (
-    r"(?: (?:è|e['’]|is|n[.°r]{0,2}|numero|number|no\.?))?[ :.#]{0,3}(?P<number>\d"
+    r"(?: (?:è|e['’]|is|n[.°r]{0,2}|numero|number|no\.?))?[ :.#]{0,3}(?P<number>(?:IT)?\d"
     r"(?:[ -]{0,3}\d){7,18})\b"
 )
 _ANNOUNCED = {
     IBAN: Pattern(
-        rf"(?:conto(?: corrente)?(?: postale)?|ccp|postepay|carta di credito|account){_NUMBERED}"
+        r"(?:(?:conto(?: corrente)?|c(?<=c/c))(?: postale)?|ccp|postepay|carta di credito|account)"
+        + _NUMBERED
     ),
     FISCAL_CODE: Pattern(rf"(?:p?iva|ssn){_NUMBERED}"),
     USER: Pattern(
@@ -48,7 +50,7 @@ def _find_iban(text: str, start: int, end: int) -> Iterator[Span]:
     from stdnum import iban
 
     compact = ""
-    for group in _GROUP.finditer(text, start, found.end() + 1):
+    for group in _IBAN_GROUP.finditer(text, start, found.end() + 1):
         compact += group[0]
         if len(compact) >= 15 and iban.is_valid(compact, check_country=False):
             yield Span(start, group.end(), IBAN)
@@ -96,5 +98,5 @@ ACCOUNT_RULES = (
     ),
     Rule(_find_card, shape=r"(?<![\d])(?<!\d[.,])(?:[3-6]\d{3}|2[2-7]\d\d)"),
     Rule(_find_fiscal_code, shape=r"(?i)(?<!\d)\d[\dl-v][a-ehlmprst][\dl-v]{2}"),
-    Rule(_find_announced, words="conto ccp postepay carta account iva piva ssn codice friend id"),
+    Rule(_find_announced, words="conto c ccp postepay carta account iva piva ssn codice friend id"),
 )

@@ -31,7 +31,7 @@ _REMARKS = (
     r"|e mezzo|e passa|d(?:i |['’])et[aà]'?|portati \w+|appena|circa|ormai|tondi(?: tondi)?|a breve"
     r"|oggi|domani|attualmente|anch['’]io|io|quasi|a \w+(?:aio|zo|ile|ggio|gno|glio|osto|bre)"
     rf"|[tf]ra (?:poco|\w+ (?:giorn|mes|settiman)\w))\b{_ENDS}| compiuti| suonati| e mezzo"
-    r"| sulle spalle| da poco(?! \w)"
+    r"| sulle spalle| da (?:poco|\w+ (?:giorn|mes|settiman)\w)(?! (?!e\b|ma\b)\w)"
     r"|,? ?(?:(?:e )?vado per i|quasi) \d\d\b(?! ann)| ?\((?:quasi |vado per"
     r" i )?\d\d\b[^()\n]{0,25}\)"
     r"){0,3}"
@@ -49,7 +49,9 @@ _PURSUIT = (
 _PERSON = r"(?:giovane )?(?:ragazz(?:in)?[oa]|uomo|donna|signor[ea]?|giovane|tip[oa]|persona)"
 _I_AM_A = r"(?:sono|premetto di essere|essendo) (?:un|una|uno|un['’]) ?"
 # "sono quasi 20 anni" is a span of time, and "sono mario 20 anni" is not.
-_ROUGHLY = "ormai|quasi|circa|gi[aà]|oltre|ben|solo|almeno|appena|ancora|pure|anche|tipo|stat"
+_ROUGHLY = (
+    r"(?:ormai|quasi|circa|gi[aà]|oltre|ben|solo|almeno|appena|ancora|pure|anche|tipo|stat\w)\b"
+)
 _INTRODUCED = (
     rf"(?:(?:mi chiamo|nome è) [\w\[\]'’]+(?: \w+)??(?<! da| per| a)"
     rf"|sono {_NAME}(?: {_NAME})?(?: d[ia] {_NAME})?|sono \w+(?=,)"
@@ -149,7 +151,7 @@ WITHOUT_UNIT = {
             "",
             before=r"ho (?:la |circa la |quasi la )(?:tua |sua )?(?:stessa )?et[aà]'?(?:, | ?\()",
         ),
-        _lead("et[aà]'? ", before=rf"{_INTRODUCED}(?: d[ia] \w+)?,? "),
+        _lead("et[aà]'? ", before=rf"(?:{_INTRODUCED}|sono \w+)(?: d[ia] \w+)?,? "),
         _lead(r"(?:quanti anni (?:ho|hai)|how old (?:are you|am i)) ?[?:]{1,2} ?"),
     ),
     rf"(?:{_ANNI}|{_REMARKS}(?:{_ENDS}|{_CLAUSE_NEXT}))": (
@@ -163,6 +165,10 @@ WITHOUT_UNIT = {
             r"|sono (?:una? )?(?:over|under)) "
         ),
         _lead(r"(?:et[aà]'?|aged?|anni) ", before=r"(?:^|[,\n] ?|ho )"),
+    ),
+    _ENDS: (_lead("io ", before=r"ha \d\d anni(?:,| e| ed|, e| mentre) "),),
+    rf"(?<=ina)(?: d['’]anni)?{_ENDS}": (
+        _lead(rf"(?P<vague>{_I}(?:sono {_HEDGE}sulla|ho {_HEDGE}una(?= \w+ d)) )"),
     ),
     rf"(?:{_EN_WHEN}|{_ENDS})": (_lead(_EN_BE + _EN_HEDGE, before=_NOT_NOW),),
     r"(?:st|nd|rd|th|[°º]|esimo)(?= (?:b(?:irth|-)?day|compleanno))": (

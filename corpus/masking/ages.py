@@ -21,7 +21,7 @@ _NUMBER = re.compile(
 )
 # Most numbers are no age, and the token before one that has no unit tells so quickly.
 _LEADS_ON = re.compile(
-    r"(?:\W*|.*\W)(?:ho|compi\w+|faccio|fatti|tengo|over|under|et[aà]'?|aged?|anni|è|is|i?[`´]?m|i?am|be|turn\w*|my"
+    r"(?:\W*|.*\W)(?:ho|compi\w+|io|sulla|una|faccio|fatti|tengo|over|under|et[aà]'?|aged?|anni|è|is|i?[`´]?m|i?am|be|turn\w*|my"
     r"|mio"
     r"|quasi|solo|appena|già|ormai|ben|only|just|almost|nearly|now|already|still|currently|also"
     r"|about|barely|maybe|early|mid-?|late)|.*[:?=(,]"
@@ -77,7 +77,7 @@ def _find(text: str, start: int, end: int) -> Iterator[Span]:
 
 STATED_AGE = Rule(
     _find,
-    words=" ".join(numeral + unit for numeral in NUMERALS for unit in ("", "anni", "enne")),
+    words=" ".join(numeral + end for numeral in NUMERALS for end in ("", "anni", "enne", "ina")),
     shape=r"(?<!\d)(?<!\d[.,:/-])(?:[1-9]\d|[6-9])(?![\d%€]|[.,:/-]\d|[ck]m|mm)|(?<=\[)AGE\]",
 )
 

@@ -20,6 +20,7 @@ _STRONG = 10
 _WORD, _CAPITALISED = "_", "Word"
 _TOKEN = re.compile(r"\w+|\[[A-Z_]+\]|[^\w '’]+")
 _LETTERS = re.compile(r"\b[^\W\d_]+")
+_INITIAL = re.compile(r"[A-RT-Z]\.")  # "S." is a saint
 _LAUGHTER = re.compile(r"[ah]{4,}|[eh]{4,}")
 _WINDOW = 48
 
@@ -64,6 +65,8 @@ class _Side:
     def _tokenise(self, piece: str) -> list[str]:
         if piece.isalpha():
             return [self._token(piece)]
+        if _INITIAL.fullmatch(piece):
+            return []
         return list(map(self._token, _TOKEN.findall(piece)[:: self._step]))
 
     def _token(self, written: str) -> str:
@@ -77,7 +80,13 @@ class _Side:
         if not lower[-1].isalnum() and not lower[1:2].isalpha():
             return _WORD if lower in "/&=" else STOP if lower.strip(",") else ","
         lower = "ahah" if _LAUGHTER.fullmatch(lower) else unstretched(lower)
-        return lower if lower in self._known else _CAPITALISED if written[0].isupper() else _WORD
+        return (
+            lower
+            if lower in self._known
+            else _CAPITALISED
+            if written.lstrip("[")[0].isupper()
+            else _WORD
+        )
 
     def _tree(self, phrases: dict[tuple[str, ...], int]) -> _Tree:
         root: _Tree = {}

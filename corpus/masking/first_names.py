@@ -24,7 +24,7 @@ class Doubt(Enum):
 @cache
 def everyday_names() -> dict[str, str]:
     """Lower-case names that are looked for in any place, each with its language."""
-    names = dict.fromkeys(_listed("english"), "en")
+    names = dict.fromkeys(_listed("spanish"), "es") | dict.fromkeys(_listed("english"), "en")
     names |= dict.fromkeys(_listed("italian"), "it")
     return {name: names[name] for name in names.keys() - _listed("never_names")}
 

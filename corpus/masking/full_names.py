@@ -2,21 +2,28 @@
 
 import re
 
-from .first_names import Doubt, doubt_about, everyday_names, is_common_surname, is_first_name
+from .first_names import (
+    Doubt,
+    doubt_about,
+    everyday_names,
+    is_common_surname,
+    is_first_name,
+    names_nobody,
+)
 from .rules import Pattern
 from .vocabulary import EVERYDAY, FAMILIAR, commonness, italian_zipf, unstretched
 
 _PARTICLE = r"(?:d[aei]|del|dell[ao]|degli|l[ao]|van|von|mc)"
 _NEXT_WORD = Pattern(
-    rf"[ -](?P<particle>(?-i:(?=[DLVM]|de ))(?:{_PARTICLE} |(?:d|dell|o)['’]))?"
+    rf"[ -](?P<particle>(?-i:(?=[DLOVM]|de ))(?:{_PARTICLE} |(?:d|dell|o)['’]))?"
     rf"(?P<word>\p{{L}}{{2,25}})(?!\w|['’](?!s\b)\w)"
 )
-_PARTICLE_FIRST = re.compile(rf" {_PARTICLE} ", re.IGNORECASE)
+_PARTICLE_FIRST = re.compile(rf" (?:{_PARTICLE} |o['’])", re.IGNORECASE)
 _SURNAME_BEFORE = Pattern(r"(?<=\b(?P<surname>(?-i:\p{Lu})\p{L}{2,20}) )")
 _INITIAL = re.compile(r" [A-Z](?=\.|$)")
 _MAY_GO_ON = re.compile(r"[ -](?:[^\Wa-z\d]|de )")
 _MOST_WORDS = 4
-_RARE = 2.3
+_RARE, _RARE_IN_I = 2.3, 2.7  # most surnames end in "i"
 
 
 def end_of_name(text: str, start: int, end: int, *, is_introduced: bool = False) -> int:
@@ -50,11 +57,13 @@ def is_well_known(surnames: str) -> bool:
     surname = surnames.split()[-1].lower()
     if is_common_surname(surname) or is_first_name(surname):
         return False
-    return 0 < commonness(surname) < FAMILIAR and not _PARTICLE_FIRST.match(surnames)
+    return 0 < commonness(surname, "it") < FAMILIAR and not _PARTICLE_FIRST.match(surnames)
 
 
 def _is_rare_surname(word: str) -> bool:
-    return len(word) > 4 and italian_zipf(unstretched(word)) < _RARE and not _is_verb(word)
+    word = unstretched(word)
+    is_rare = italian_zipf(word) < (_RARE_IN_I if word.endswith("i") else _RARE)
+    return is_rare and len(word) > 4 and not _is_verb(word) and not names_nobody(word)
 
 
 def _continues(first: str, word: str, has_particle: bool, commonest: float) -> bool:

@@ -12,24 +12,29 @@ _ENDINGS = (
 # After a full stop that lacks its space, these are as often the next sentence's first word.
 _WORD_ENDINGS = (
     "info|de|es|tv|us|ca|co|at|be|ie|ro|fi|se|lu|sk|blog|shop|store|online|site|app|dev|cloud|club"
-    "|name"
+    "|name|photo|photography|design|art|space|website|tech|page"
 )
 _ENDING = rf"(?:{_ENDINGS}|{_WORD_ENDINGS})\b"
 _PROVIDER = "(?:gmail|hotmail|yahoo|libero|virgilio|tiscali|outlook|icloud|protonmail|fastwebnet)"
 _DOT = r"(?:\.| \. ?| ?[(\[{] ?(?:dot|punto|\.) ?[)\]}] ?| (?:dot|punto) )"
 _LABEL = r"[\w-]{1,63}"
-_MAILBOX = r"(?:[\w.%+-]{1,64}(?:(?: (?:dot|punto) | ?[(\[](?:dot|punto)[)\]] ?)\w{1,30}){0,2})"
+_MAILBOX = (
+    r"(?:(?:[\w.%+-]{1,30}')?[\w.%+-]{1,64}"
+    r"(?:(?: (?:dot|punto) | ?[(\[](?:dot|punto)[)\]] ?)\w{1,30}){0,2})"
+)
 _SPELLED_DOMAIN = rf"(?:{_LABEL}{_DOT}){{1,3}}{_ENDING}"
 _DOMAIN = rf"(?:{_SPELLED_DOMAIN}|{_PROVIDER}\b(?:[.,]? ?{_ENDING})?)"
 
 _EMAIL = Pattern(
-    rf"(?<=(?P<lead>{_MAILBOX}))@(?:{_LABEL}(?:\.{_LABEL}){{0,4}}\.[a-z]{{2}}\w*"
+    rf"(?<=(?P<lead>{_MAILBOX}))@(?:{_LABEL}\.{_ENDING}(?=\.(?-i:[A-Z][a-z]{{2}}))"
+    rf"|{_LABEL}(?:\.{_LABEL}){{0,4}}\.[a-z]{{2}}\w*"
     rf"|{_LABEL},{_ENDING})"
-    rf"|(?<=(?P<lead>{_MAILBOX} ?[(\[{{\"]? ?))(?:@|chiocciola)(?: ?[)\]}}\"])? ?{_DOMAIN}"
-    rf"|(?<=(?P<lead>{_MAILBOX} ?[(\[{{_-] ?))at ?[)\]}}_-] ?{_DOMAIN}"
+    rf"|(?<=(?P<lead>{_MAILBOX} ?[(\[{{\"]? ?))(?:@|chiocciol(?:in)?a|#(?={_PROVIDER}))"
+    rf"(?: ?[)\]}}\"])?\s?{_DOMAIN}"
+    rf"|(?<=(?P<lead>{_MAILBOX} ?[(\[{{_-] ?))at? ?[)\]}}_-] ?{_DOMAIN}"
     # "look at example.org" is no address, so the mailbox or the domain must look like one.
     rf"|(?<=(?P<lead>{_MAILBOX} ))(?:(?<=(?:\d|[._]\w+) )at |(?-i:AT) "
-    rf"|at (?={_PROVIDER}|{_LABEL} dot )){_SPELLED_DOMAIN}"
+    rf"|[ae]t (?={_PROVIDER}|{_LABEL} dot )){_SPELLED_DOMAIN}"
 )
 _MENTION = Pattern(
     r"(?<![\w@])@(?!USER\b|_+@|[\d.]+(?:[gmk]?hz|rpm|fps|v)?\b|tutti\b|all\b)(?:\w(?:[\w.-]*\w)?"
@@ -39,7 +44,13 @@ _MENTION = Pattern(
 # Up to white space, less the sentence's own punctuation.
 _REST = r"""(?:[.,;:!?)\]'»”]*+[^\s<>".,;:!?)\]'»”]++)++"""
 # "?t=123" is how ForumFree links to a thread of the same forum.
-_LINK = Pattern(rf"(?<=(?P<lead>h?ttps?|ftp))://{_REST}|(?P<lead>)(?:www\.|\?t=(?=\d)){_REST}")
+_LINK = Pattern(
+    rf"(?<=(?P<lead>h?ttps?|hxxps?|ftp))://{_REST}|(?P<lead>)(?:www\.|\?t=(?=\d)){_REST}"
+)
+_SPELLED_LINK = Pattern(
+    rf"(?P<lead>)www(?!\.\w){_DOT}{_SPELLED_DOMAIN}"
+    rf"|(?<=(?P<lead>{_LABEL} ?[(\[]))(?:dot|punto|\.)[)\]] ?{_ENDING}"
+)
 _HOST = Pattern(
     rf"(?<=(?<![\w@-])(?P<lead>(?:{_LABEL}\.){{0,5}}(?P<name>{_LABEL})))\."
     rf"(?:(?:me|ee|be|ly|gl|gg|io|co|tv|gd|to)/{_REST}|[a-z]{{2,3}}/(?=\S{{0,200}}[\d/?=_.]\w"
@@ -78,6 +89,11 @@ def _find_link(text: str, start: int, end: int) -> Iterator[Span]:
         yield Span(found.start("lead"), found.end(), URL)
 
 
+def _find_spelled_link(text: str, start: int, end: int) -> Iterator[Span]:
+    if found := _SPELLED_LINK.at(text, start):
+        yield Span(found.start("lead"), found.end(), URL)
+
+
 def _is_word(name: str) -> bool:
     return len(name) < 4 or is_attested(name)
 
@@ -88,10 +104,13 @@ def _find_handle(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 LINK_RULES = (
-    Rule(_find_at_sign, words="chiocciola at", shape="@"),
+    Rule(
+        _find_at_sign, words="chiocciola chiocciolina at et", shape=r"@|#(?=\w+\.)|(?<=[(\[])a[)\]]"
+    ),
     Rule(
         _find_link,
         shape=rf"(?i)://|www\.|\?t=\d|(?<=\w)\.(?:{_ENDING}|(?:io|me)\b|[a-z]{{2,3}}/|[a-z]{{2,3}}_)",
     ),
+    Rule(_find_spelled_link, words="www dot", shape=r"(?<=[(\[])(?:punto|\.)[)\]]"),
     Rule(_find_handle, words=_SERVICES),
 )

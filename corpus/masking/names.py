@@ -14,7 +14,7 @@ WORD = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
 
 # Clues on both sides count for no more than a greeting: "Ciao, purtroppo ho ..." names nobody.
 GREETING = 11
-_BEST_FOLLOWER = 6
+_BEST_FOLLOWER = 8
 _PREPOSITIONS = frozenset(("con", "da", "a", "di", "che", "with", "from"))
 _RUNS_ON = re.compile(r"['’`](?!s\b)\w|@")  # "Anch'io", "Don't"
 _QUOTED = Pattern(r"""(?<=\[)quote="?(?P<name>[^\[\],";\n]{2,40})""")

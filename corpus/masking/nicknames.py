@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from .clues import clues_before
-from .first_names import is_first_name
+from .first_names import is_first_name, names_nobody
 from .names import GREETING, name_at, surroundings
 from .rules import USER, Rule, Span
 from .vocabulary import EVERYDAY, ORDINARY, commonness, is_attested, language_at
@@ -94,16 +94,16 @@ def _is_one_phrase(span: str) -> bool:
 def _is_used_as_name(text: str, start: int, end: int, form: str) -> bool:
     """A member called Naruto94 or OnePiece must not take every Naruto and One Piece away."""
     span = text[start:end]
-    words = NICKNAME_WORD.findall(span)
-    if is_first_name(span.lower()) and clues_before(text, start)[0] > GREETING:
+    lower, words = span.lower(), NICKNAME_WORD.findall(span)
+    lead, _ = clues_before(text, start)
+    if names_nobody(lower) or (lead > GREETING and is_first_name(lower)):
         return False  # "mi chiamo marco" gives a real name
     if form == WHOLE:
         if _is_distinctive(span, words, language_at(text, start)):
             return True
         points = 9
     elif form == SHORTENED:
-        letters = [word.lower() for word in words if not word.isdigit()]
-        if not all(map(is_attested, letters)) or (words[1:] and any(map(is_first_name, letters))):
+        if _is_unusual([word.lower() for word in words if not word.isdigit()], lead):
             return True
         points = 4
     else:
@@ -117,7 +117,15 @@ def _is_used_as_name(text: str, start: int, end: int, form: str) -> bool:
 def _is_distinctive(span: str, words: list[str], language: str) -> bool:
     """Whether a whole nickname could hardly be anything else."""
     common = [commonness(word.lower(), language) for word in words]
-    if min(common) < ORDINARY or "_" in span or any(map(str.isdigit, span)):
+    if min(common) < ORDINARY or len(words) > 2 or "_" in span or any(map(str.isdigit, span)):
         return True
     # Two such words seldom meet by chance.
     return sum(value < EVERYDAY for value in common) > 1 or any(map(str.istitle, words[1:]))
+
+
+def _is_unusual(words: list[str], lead: int) -> bool:
+    """The same for a shortened one, unless what comes before shows a thing: "una Honda Hornet"."""
+    if not all(map(is_attested, words)) or (words[1:] and any(map(is_first_name, words))):
+        return True
+    common = list(map(commonness, words))
+    return lead >= 0 and (not all(common) or sum(value < EVERYDAY for value in common) > 1)

@@ -6,13 +6,15 @@ from functools import lru_cache
 
 from .rules import PHONE, Pattern, Rule, Span
 
-_GAP = r"(?: ?[)]? ?[-–./\\_]? ?[(]?)"
+_GAP = r"(?: ?[)]? ?[-–./\\_*]? ?[(]?)"
 _RUN = re.compile(rf"\(?(?:\+ ?)?\d(?:{_GAP}\d){{7,17}}")
 _GROUP = re.compile(r"\d+")
 _IN_A_NUMBER = re.compile(r"(?:\d|(?<!\d{6})[.,:/-](?<=\d.))\Z")
 _NUMBER_BEFORE = re.compile(r"\d[ -]{1,3}\Z")
-_PART_NUMBER = re.compile(r"\b(?:cod(?:ice)?|ean|isbn|art|seriale|telaio|matricola)\W{1,3}\Z", re.I)
-_CONTEXT = 12
+_PART_NUMBER = re.compile(
+    r"\b(?:cod(?:ice)?|ean|isbn|art|seriale|telaio|matricola|part number)\W{1,3}\Z", re.I
+)
+_CONTEXT = 14
 _NUMBER_AFTER = re.compile(r"[ ./-]{1,3}\+?\d")
 _MORE = re.compile(r"\d|,\d\d?\b| ?(?:km|lire|euro|eur\b|€|\$|%|[mk]?hz|giri|punti|mm\b)", re.I)
 _DATE_TIME_OR_AMOUNT = re.compile(
@@ -27,17 +29,17 @@ _FIGURE = (
     "|nine"
 )
 _ANNOUNCED = Pattern(
-    r"\w+(?:[ .:]{1,3}(?:di|telefono|cell\w*|tel|al|allo|il|sul|numero|n°?|è|e['’]?|is|me|at"
+    r"\w+(?:[ .:]{1,3}(?:di|telefono|cell\w*|tel|al|allo|il|sul|numero|n°?|è|e['’]?|is|es|me|at"
     r"|on)(?!\w)){0,4}"
-    rf"[ .:=]{{0,4}}(?P<number>\(?\+?(?:\d|{_FIGURE})(?:(?:{_GAP}|\*)(?:\d|{_FIGURE}"
+    rf"[ .:=]{{0,4}}(?P<number>\(?\+?(?:\d|{_FIGURE})(?:{_GAP}(?:\d|{_FIGURE}"
     rf"|(?-i:O))){{6,12}})(?![\w]|{_GAP}\d)"
 )
 _ANNOUNCING = (
-    "tel telefono cell cel cellulare fax whatsapp whatsap wa sms chiamami chiamatemi chiamare"
-    " contattami contattatemi contattarmi telefonare telefonami recapito numero phone mobile call"
-    " telephone teléfono móvil"
+    "tel telefono cell cel cellulare fax whatsapp whatsap wa sms chiama chiamami chiamatemi"
+    " chiamare contattami contattatemi contattarmi telefonare telefonami recapito numero phone"
+    " mobile call telephone teléfono móvil"
 )
-_OF_ANYTHING = {"numero", "call", "mobile"}
+_OF_ANYTHING = {"numero", "chiama", "call", "mobile"}
 
 
 def _find(text: str, start: int, end: int) -> Iterator[Span]:
@@ -70,6 +72,8 @@ def _is_phone(written: str, sizes: list[int], in_a_table: bool) -> bool:
         return False
     if in_a_table and max(sizes) < 6 and sizes[-2:] not in ([3, 4], [4, 4], [4, 3]):
         return False
+    if set(sizes) == {2} and (pairs := _GROUP.findall(written)) == sorted(pairs):
+        return False  # a lottery's draw
     if "+" in written or digits.startswith("00"):
         return sizes[2:].count(1) < 2 and _is_valid("+" + digits.removeprefix("00"), "IT")
     if sizes in ([3, 3, 4], [1, 3, 3, 4]) and "/" not in written and _is_valid(digits, "US"):
@@ -79,7 +83,11 @@ def _is_phone(written: str, sizes: list[int], in_a_table: bool) -> bool:
         is_code = len(sizes) == 1 and len(digits) < 9
         regions = ("IT", "GB", "CH", "FR") if len(digits) >= 10 else ("IT",)
         return not is_code and sizes[0] > 1 and any(_is_valid(digits, r) for r in regions)
-    if digits[0] == "3" and sizes[0] in (2, 3, 4, 6, 9, 10, 12):
+    if digits[0] == "3" and sizes[0] in (1, 2, 3, 4, 6, 9, 10, 12):
+        is_too_long = len(digits) > 10 and not digits.startswith("39")
+        is_spelled_out = sizes == [1] * 10
+        if is_too_long or (sizes[0] == 1 and not is_spelled_out):
+            return False
         return sizes not in ([3, 3, 3], [6, 6], [4, 4, 4]) and _is_valid(digits, "IT")
     return False
 
@@ -108,6 +116,8 @@ def _find_announced(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 PHONE_RULES = (
-    Rule(_find, shape=r"(?<![\d+])(?:\(?(?:\+|0\d|3\d\d|39\b|[2-9]\d\d(?!\d))|1-(?=\d{3}))"),
+    Rule(
+        _find, shape=r"(?<![\d+])(?:\(?(?:\+|0\d|3\d\d|3[2-9]?$|39\b|[2-9]\d\d(?!\d))|1-(?=\d{3}))"
+    ),
     Rule(_find_announced, words=_ANNOUNCING),
 )

@@ -12,6 +12,9 @@ from .nicknames import CLIPPED, NICKNAME_WORD, SHORTENED, WHOLE
 from .visible import as_seen
 
 _PART = re.compile(r"\d+|[A-ZÀ-Þ]?[^\W\d_A-ZÀ-Þ]+|[A-ZÀ-Þ]+(?![^\W\d_A-ZÀ-Þ])")
+_DECORATION = re.compile(
+    r"^[\W_]*(?:[xX][xX]+|(?i:il|lo|la|the|mr|dr)(?:[\W_]|(?=[A-Z][a-z])))|xX+x*$"
+)
 _MIN_LETTERS = 2
 _MIN_SHORTENED = 3
 _CLIPPED_LENGTHS = range(4, 8)
@@ -24,8 +27,10 @@ def remember_nicknames(connection: Connection, key: Key, names: Iterable[str]) -
         if sum(map(str.isalpha, name)) < _MIN_LETTERS:
             continue
         whole = NICKNAME_WORD.findall(name.lower())
-        forms = [(WHOLE, whole), *((SHORTENED, form) for form in _shortened(name) if form != whole)]
-        forms += [(CLIPPED, [form]) for form in _clipped(name)]
+        bare = _DECORATION.sub("", name)
+        shortened = [form for each in {name, bare} for form in _shortened(each) if form != whole]
+        forms = [(WHOLE, whole), *((SHORTENED, form) for form in shortened)]
+        forms += [(CLIPPED, [form]) for form in _clipped(bare)]
         for mark, words in forms:
             anchor = max(words, key=len)
             digest = key.digest(mark + " ".join(words))

@@ -16,6 +16,7 @@ from .first_names import (
     names_nobody,
 )
 from .memo import remembered
+from .rules import PLACEHOLDERS
 from .vocabulary import EVERYDAY, FAMILIAR, ORDINARY, commonness, italian_zipf, unstretched
 
 NEVER = -25
@@ -29,8 +30,9 @@ _SHORT = 5
 _LAST_LATIN_LETTER = "\u024f"
 _ITALIAN_SPELLING = re.compile(r"[^jkwxy]*[aeiouàèéìòóù]")
 _EXCLAMATION = re.compile(r"[aeiouhj]+|.*[aeiu]h+[aeiu]+h.*")
-_VERB_OR_ADVERB = re.compile(
-    r"(?:iamo|[ae]v[oi]|[ei]rei|[ei]r[òó]|mente|issim[aeio]"
+# Verbs, adverbs, superlatives, and groups such as "vespisti".
+_NO_NAME_ENDS_SO = re.compile(
+    r"(?:iamo|[ae]v[oi]|[ei]rei|[ei]r[òó]|mente|issim[aeio]|ist[ie]"
     r"|(?:[aei]r|te|ndo|iamo)(?:[mtvcs]i|(?:[mtvcs]e|glie)?(?:l[aeio]|ne)|gli))$"
 )
 _NUMBERED = re.compile(
@@ -74,7 +76,7 @@ def may_be_a_word(word: str) -> bool:
 def points_in(language: str, word: str) -> int:
     """The points of a word as it is written, in a text of this language."""
     if not word.isalpha():
-        return _numbered_points(word)
+        return NEVER if f"[{word}]" in PLACEHOLDERS else _numbered_points(word)
     lower = unstretched(word.lower())
     if names_nobody(lower):
         return NEVER
@@ -131,7 +133,7 @@ def _shape_points(word: str, zipf: float, is_italian: bool) -> int:
         return 1 if not is_italian else 2 if zipf < ORDINARY else 0
     if not is_italian:
         return -1 if zipf else 0
-    if _VERB_OR_ADVERB.search(word):
+    if _NO_NAME_ENDS_SO.search(word):
         return -5
     return -3 if _has_other_endings(word) else -1 if zipf < ORDINARY else -2
 
@@ -144,10 +146,12 @@ def _has_other_endings(word: str) -> bool:
 def _numbered_points(word: str) -> int:
     """For a word with digits or underscores: "Lupo83", but not "anni80" or "VPT70"."""
     if not (found := _NUMBERED.fullmatch(word)):
-        is_disguised = word[0].isalpha() and sum(map(str.isalpha, word)) > 4  # "sm0ker"
+        is_disguised = (
+            word[0].isalpha() and 4 < sum(map(str.isalpha, word)) > len(word) / 2
+        )  # "sm0ker"
         return -5 if is_disguised else NEVER
     stem, number = found["stem"].lower(), found["number"]
-    if stem in _DATED.split():
+    if stem in _DATED.split() or len(number) > 7:  # a date, or "cell3471234567"
         return NEVER
     if len(stem) > 2 and is_first_name(stem.partition("_")[0]):
         points = 1

@@ -15,6 +15,7 @@ from corpus.readers import read_records
 
 NICKNAMES = ["Gattonero77", "~Lord_Drakko~", "Luna", "casa", "Allora", "Il Conte", "user", "Zaffy"]
 NICKNAMES += ["Marco", "Ferrari", "Lupo solitario", "Brontolix91", "zio pino 83", "Naruto94"]
+NICKNAMES += ["xXSbrindolXx", "il_Duca_Storto", "GufoGrigio71", "Ciao", "tom of finland"]
 NICKNAMES += ["DarkZurlok", "Honda Hornet 600", "OnePiece", "Fiat500"]
 
 
@@ -128,6 +129,23 @@ CASES = [
     ("guarda su luciaverdi.se", "guarda su [URL]"),
     ("skype per informazioni: ada-n90", "skype per informazioni: [USER]"),
     ("il codice è 1234 5678 9012", "il codice è [USER]"),
+    ("sono E\u0301lodie, con Nicolo\u0300 e Ada", "sono [NAME], con [NAME] e [NAME]"),
+    ("la bici d'Ettore. Sono il Gianni di Lodi", "la bici d'[NAME]. Sono il [NAME] di Lodi"),
+    ("I spoke to John Smith and to Sarah O'Hara", "I spoke to [NAME] and to [NAME]"),
+    ("Best wishes\nJenny x", "Best wishes\n[NAME] x"),
+    ("Ciao Paola, hai visto? Auguroni Ugo!", "Ciao [NAME], hai visto? Auguroni [NAME]!"),
+    ("per me sbrindol e DucaStorto sbagliano", "per me [USER] e [USER] sbagliano"),
+    ("la canna di gufo grigio, o di tom of finland", "la canna di [USER], o di [USER]"),
+    ("RSSMRA85T10A562S", "[FISCAL_CODE]"),
+    ("347*555*0182, o 34 75 55 01 82", "[PHONE], o [PHONE]"),
+    ("cell3475550182 o 3 4 7 5 5 5 0 1 8 2", "cell[PHONE] o [PHONE]"),
+    ("IT60X0542811101000000123456causale", "[IBAN]causale"),
+    ("c/c postale n. 12345678, iva IT00743110157", "c/c postale n. [IBAN], iva [FISCAL_CODE]"),
+    ("ada#libero.it, ada (a) libero.it, ada chiocciolina gmail.com", "[EMAIL], [EMAIL], [EMAIL]"),
+    ("ada.d'amico@example.it.Grazie", "[EMAIL].Grazie"),
+    ("www punto adaneri punto it, adaneri[.]it, adaneri(dot)com", "[URL], [URL], [URL]"),
+    ("Via Appia 1150, via F.lli Rosselli 12bis", "[ADDRESS], [ADDRESS]"),
+    ("sto in via Foscolo al numero 9", "sto in [ADDRESS]"),
     # A nickname clipped to its first letters.
     ("per me brontol sbaglia, come dice Gatton", "per me [USER] sbaglia, come dice [USER]"),
     # Clues that are too weak alone.
@@ -145,6 +163,9 @@ CASES = [
     ),
 ]
 ORDINARY = [
+    "largo circa 40 cm, via HDMI 2, corso di chimica 1",
+    "estratti 05 12 33 47 81, ram 3200 16-18-18-38",
+    "Ciao vespisti, vendo Ciao Piaggio. Una pizza Margherita a Vittorio Veneto",
     "Anch'io ho visto. Dov'eri? Proveró anche io",
     "Ciao, purtroppo ho finito. Sono felice, grazie del riassunto",
     "Vale la pena? Massimo 3 a testa. Serena domenica",
