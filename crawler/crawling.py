@@ -23,7 +23,7 @@ from .state.visit import Stage
 from .summary import Summary, summarise
 from .targets import is_local
 from .visits import make
-from .visits.concluding import conclude
+from .visits.concluding import conclude, suspend_closed_forums
 
 _ATTEMPTS_BETWEEN_STAGES = 2
 _FAILURES_THAT_END_RETRIES = 20
@@ -125,6 +125,7 @@ def _close(run: Run, *, finished: bool) -> Summary:
         erased = 0
         if finished:  # Until then, a page still to be read may show a missing post.
             erased = erase_missing(connection, run.crawl.source_id, run.crawl.run_started_at)
+            suspend_closed_forums(run, connection)
             crawls.finish(connection, run.crawl)
         run.authors.prune(connection)
     with run.db.read() as connection:

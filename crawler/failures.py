@@ -64,9 +64,10 @@ class Wall(StrEnum):
 class Closed(Refusal):
     """We are not let in, and never try to get round that."""
 
-    def __init__(self, wall: Wall, kind: Kind | None = None) -> None:
+    def __init__(self, wall: Wall, kind: Kind | None = None, *, is_bare: bool = False) -> None:
         self.wall = wall
         self.kind = kind
+        self.is_bare = is_bare  # a status with no page of the forum's, as from a firewall
 
     def __str__(self) -> str:
         return f"the {self.kind or 'requested'} page {self.wall}"

@@ -64,3 +64,4 @@ class Checks:
     rechecked_route: str | None = None
     lists_posters: bool | None = None  # None until its member list is read
     met_empty_list: bool = False  # of a member's posts, with no count to bear it out
+    ended_by: Failure | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, func, select
 
 from corpus.database.crawl_state import coverage, describe_coverage
-from corpus.database.schema import frontier, missing_posts
+from corpus.database.schema import IS_SUSPENDED, frontier, missing_posts
 from corpus.ingest import Tally
 
 from .kinds import Kind, page_url
@@ -28,6 +28,7 @@ class Summary:
     missing: int  # posts in the database that the site no longer shows
     erased: int
     closed_profiles: int
+    suspended: int  # authors in the database whose forum has closed to guests
     coverage: dict[str, str]  # forum's address: what it gave
     ended: dict[str, str]  # forum's address: why
     failed: dict[str, str]  # page's address: why
@@ -40,6 +41,7 @@ class Summary:
             "Posts no longer shown, left out until a later run erases or finds them": self.missing,
             "Posts erased": self.erased,
             "Profiles closed to guests": self.closed_profiles,
+            "Authors left out until their profiles can be read again": self.suspended,
         }
         lines = [
             f"{'Finished' if self.finished else 'Stopped'}. Forums: {self.forums:,}. "
@@ -63,6 +65,7 @@ class Summary:
             "forums/crawled": self.forums,
             "forums/ended": len(self.ended),
             "authors/usable": self.usable_authors,
+            "authors/suspended": self.suspended,
             "profiles/closed": self.closed_profiles,
             "pages/failed": len(self.failed),
             "posts/stored": self.tally.stored,
@@ -116,6 +119,7 @@ def summarise(run: Run, connection: Connection, *, finished: bool, erased: int) 
         connection.execute(select(func.count()).select_from(missing_posts)).scalar_one(),
         erased,
         run.closed_profiles,
+        connection.execute(select(func.count()).where(IS_SUSPENDED)).scalar_one(),
         {forum["address"]: describe_coverage(forum) for forum in covered},
         ended,
         failed,

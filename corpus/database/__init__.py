@@ -25,7 +25,7 @@ __all__ = ["BATCH", "SCHEMA_REVISION", "Database", "batches", "cause", "insert_n
 T = TypeVar("T")
 
 # The newest migration. Knowing it here spares every command the import of Alembic.
-SCHEMA_REVISION = "0006"
+SCHEMA_REVISION = "0007"
 WRITER_LOCK = 0x666F72756D
 BATCH = 2000
 

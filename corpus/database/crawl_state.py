@@ -44,6 +44,7 @@ def coverage(connection: Connection, crawl_id: int | None = None) -> list[dict[s
     `stated` is the total on its index. `listed` adds up the counts of the threads, or of the
     members not refused, that the crawl set out to read, and `met` is the posts seen in those.
     Each is None where it is not known. `note` tells what a reader of the numbers should know.
+    `gave_text` stays true when the posts have left, since an earlier export may hold them.
     """
     crawled = select(forums.c.address, forums.c.topic, crawl_forums).join(crawl_forums)
     if crawl_id is not None:
@@ -92,7 +93,8 @@ def _entry(forum: Any, pages: Any, stored: int) -> dict[str, Any]:
     if forum.ended:
         notes.append(f"ended, as {forum.ended}")
     elif not stored:
-        notes.append(f"it gave nothing: {_why_nothing(pages, met)}")
+        gone = "its posts have since left the corpus"
+        notes.append(gone if forum.gave_text else f"it gave nothing: {_why_nothing(pages, met)}")
     if forum.route == "members" and met and forum.compared_words is None:
         notes.append("members' posts could not be compared with their threads")
     return {
@@ -103,6 +105,7 @@ def _entry(forum: Any, pages: Any, stored: int) -> dict[str, Any]:
         "listed": listed,
         "met": met,
         "stored": stored,
+        "gave_text": bool(stored) or forum.gave_text,
         "note": "; ".join(filter(None, notes)) or None,
     }
 

@@ -68,14 +68,14 @@ def _true_of(options: Mapping[str, Any], sides: Collection[SideContents]) -> dic
 
 
 def _without_addresses(forums: Collection[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """Only a forum that gave no text keeps its address, for it leads to no author.
+    """Only a forum that never gave text keeps its address, for it leads to no author.
 
     They are ordered by size, since the order of their addresses would be a clue.
     """
     shown = [
         {
             **forum,
-            "address": None if forum["stored"] else forum["address"],
+            "address": None if forum["gave_text"] else forum["address"],
             "note": forum["note"] and _without_hosts(forum["note"]),
         }
         for forum in forums

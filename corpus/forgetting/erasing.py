@@ -119,9 +119,9 @@ def _erase(db: Database, connection: Connection, pseudonym: str) -> int:
     )
     if source_id:
         count_drops(connection, source_id, "forgotten", erased)
-    # The evidence for a forum's topic may quote their posts or titles.
-    with_titles = erase_titles(connection, db.key, pseudonym)
-    quoting = forums.c.id.in_(select(posts.c.forum_id).where(own)) | forums.c.id.in_(with_titles)
+    erase_titles(connection, db.key, pseudonym)
+    # The evidence for a forum's topic may quote their posts.
+    quoting = forums.c.id.in_(select(posts.c.forum_id).where(own))
     connection.execute(update(forums).where(quoting).values(evidence=null()))
     for table in metadata.sorted_tables:
         if "pseudonym" in table.c and table not in _KEPT_TABLES:

@@ -7,7 +7,15 @@ from enum import Enum, auto
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, select, update
 
 from ..database import batches, insert_new
-from ..database.schema import authors, missing_posts, posts, predictions, threads, unconfirmed_posts
+from ..database.schema import (
+    IS_SUSPENDED,
+    authors,
+    missing_posts,
+    posts,
+    predictions,
+    threads,
+    unconfirmed_posts,
+)
 from ..text import clean, text_hash
 from . import Author, Post, count_drops
 from .crawled import Row, StoredPosts, content_of
@@ -63,9 +71,12 @@ def hide(connection: Connection, post_ids: Sequence[int], run_started_at: dateti
 def erase_missing(connection: Connection, source_id: int, run_started_at: datetime) -> int:
     """Erase the posts that two runs have missed, and return their number.
 
-    Those of a withdrawn author are not looked for again, so one run is enough.
+    Those of a withdrawn author are not looked for again, so one run is enough. A suspended
+    author is asked for by every run, and may be back with the next.
     """
-    is_abandoned = authors.c.withdrawn & (missing_posts.c.missed_at < run_started_at)
+    is_abandoned = (
+        authors.c.withdrawn & ~IS_SUSPENDED & (missing_posts.c.missed_at < run_started_at)
+    )
     gone = (
         select(missing_posts.c.post_id)
         .select_from(missing_posts.join(posts).join(authors))

@@ -14,7 +14,7 @@ def diagnose(status: int, page: Page) -> Failure:
     if status in (404, 410) or notice == "missing":
         return Missing("there is no such page")
     if status in (401, 403) or notice == "closed":
-        return Closed(Wall.DENIED)
+        return Closed(Wall.DENIED, is_bare=status != 200 and not page.layout_name)
     if status != 200:
         return Failure(f"HTTP {status}")
     if notice == "no_results":

@@ -22,18 +22,19 @@ class NewPosts:
         self._before = {hash((row.id, row.text_hash)) for row in self._listed()}
 
     def authors_by_post(self) -> dict[int, str]:
+        """In an order that hides the posts' own, which beside their ages would tell a birthday."""
         new = (row for row in self._listed() if hash((row.id, row.text_hash)) not in self._before)
-        return {row.id: row.pseudonym for row in new}
+        return {row.id: row.pseudonym for row in sorted(new, key=lambda row: row.text_hash)}
 
     def items(self, post_ids: list[int]) -> Iterator[dict[str, Any]]:
         from corpus.masking import Masker
 
         masker = Masker(self._db)
         shown = _shown(*authors.c["pseudonym", "gender"], *posts.c["age_min", "posted_at", "text"])
-        for batch in batches(sorted(post_ids)):
+        for batch in batches(post_ids):
             with self._db.read() as connection:
-                rows = connection.execute(shown.where(posts.c.id.in_(batch)).order_by(posts.c.id))
-                found = rows.all()
+                these = shown.where(posts.c.id.in_(batch)).order_by(posts.c.text_hash)
+                found = connection.execute(these).all()
             for row in found:
                 yield {
                     "author": row.pseudonym,

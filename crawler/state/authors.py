@@ -1,12 +1,13 @@
 """Who is kept. Of everyone else there is only a pseudonym, and the reason."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import date, datetime
 
-from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
+from sqlalchemy import Connection, Exists, bindparam, delete, exists, insert, select, update
 
 from corpus.ages import AgeRange, age_on, is_plausible
+from corpus.database import batches
 from corpus.database.keys import Key
 from corpus.database.schema import (
     authors,
@@ -46,6 +47,10 @@ _AUTHOR = (
     .where(authors.c.pseudonym == bindparam("author"))
 )
 _REWRITE_PROFILE = update(profiles).where(profiles.c.pseudonym == bindparam("author"))
+
+
+def _wrote_in(forum_id: int) -> Exists:
+    return exists().where(posts.c.author_id == authors.c.id, posts.c.forum_id == forum_id)
 
 
 class Authors:
@@ -120,16 +125,27 @@ class Authors:
         doubted = profiles.c.pseudonym.in_(missing.where(posts.c.forum_id == forum_id))
         earlier = profiles.c.read_at < self._crawl.run_started_at
         connection.execute(update(profiles).where(doubted, earlier).values(read_at=datetime.min))
-        wrote_there = exists().where(
-            posts.c.author_id == authors.c.id, posts.c.forum_id == forum_id
-        )
         theirs = select(*authors.c["user_id", "pseudonym"], *profiles.c["refusal", "read_at"])
-        for row in connection.execute(theirs.join(profiles, _SAME_AUTHOR).where(wrote_there)).all():
+        theirs = theirs.join(profiles, _SAME_AUTHOR).where(_wrote_in(forum_id))
+        for row in connection.execute(theirs).all():
             if not self._is_fresh(row.refusal, row.read_at):
                 profile = self._frontier.first_page(
                     Kind.PROFILE, forum_id, int(row.user_id), pseudonym=row.pseudonym
                 )
                 self._frontier.reopen(connection, profile, even_if_recent=True)
+
+    def overdue(self, connection: Connection, forum_id: int) -> Sequence[str]:
+        """The pseudonyms of this forum's authors whose profile is old."""
+        is_old = profiles.c.read_at < self._crawl.stale_before
+        theirs = select(authors.c.pseudonym).join(profiles, _SAME_AUTHOR).where(_wrote_in(forum_id))
+        return connection.scalars(theirs.where(is_old, profiles.c.refusal.is_(None))).all()
+
+    def suspend(self, connection: Connection, pseudonyms: Sequence[str]) -> None:
+        """Withdraw authors until a run reads their profiles. Nothing of theirs is deleted."""
+        for batch in batches(pseudonyms):
+            these = update(authors).where(authors.c.pseudonym.in_(batch))
+            connection.execute(these.values(withdrawn=True))
+            self.expire(connection, batch)
 
     def prune(self, connection: Connection) -> None:
         """Erase the id and birth date of those with no kept post and no page left to give one."""

@@ -37,6 +37,8 @@ class Forum:
     route: str
     compared_words: int | None  # the longest listed post that was found the same in its thread
     held_posts: bool  # whether a page may show a post that was stored before its pass
+    was_closed: bool  # to the last run that finished
+    gave_text: bool
     ended: str | None = None
 
     @property
@@ -169,7 +171,7 @@ class Forums:
 
 
 def _load(connection: Connection, forum_id: int) -> Forum:
-    state = crawl_forums.c["network", "route", "compared_words"]
+    state = crawl_forums.c["network", "route", "compared_words", "was_closed", "gave_text"]
     held = exists().where(posts.c.forum_id == forum_id).label("held_posts")
     row = select(forums.c.id, forums.c.address, *state, held).join(crawl_forums)
     return Forum(**connection.execute(row.where(_is(forum_id))).one()._asdict())

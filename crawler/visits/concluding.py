@@ -10,7 +10,7 @@ from ..state.crawls import in_scope
 from ..state.forums import MEMBERS, THREADS, Forum
 from .identifying import take_over
 from .profiles import seek_birth_dates
-from .reading import witness_reads_well
+from .reading import is_bad_news, witness_reads_well
 from .trouble import give_up
 
 _SECOND_CHANCES = 2
@@ -31,6 +31,21 @@ async def conclude(run: Run) -> None:
         for forum in list(run.forums.by_id.values()):
             if not forum.ended and run.listings.has_read_a_list(connection, forum.id):
                 _review_stored_posts(run, connection, forum)
+
+
+def suspend_closed_forums(run: Run, connection: Connection) -> None:
+    """Suspend the authors whose profiles were due on a forum that now turns guests away.
+
+    The forum's own word counts at once. A bare 403 or a 404 may be a server's passing fault, so
+    it takes two runs in a row.
+    """
+    for forum in run.forums.by_id.values():
+        news = run.checks[forum.id].ended_by if forum.ended else None
+        unread = run.authors.overdue(connection, forum.id) if news and is_bad_news(news) else ()
+        says_so = isinstance(news, Closed) and not news.is_bare
+        if says_so or forum.was_closed:
+            run.authors.suspend(connection, unread)
+        run.forums.note(connection, forum, was_closed=bool(unread))
 
 
 def _review_stored_posts(run: Run, connection: Connection, forum: Forum) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from corpus.errors import CorpusError
+from corpus.ingest.titles import note_starters
 
 from ..failures import Empty, Repeated
 from ..health import SectionCount
@@ -15,6 +16,7 @@ from ..pages.counts import read_section_size, read_totals
 from ..pages.notices import read_notice
 from ..pages.page import Page, number_in, query_of
 from ..run import Run
+from ..state.authors import FORGOTTEN
 from ..state.forums import THREADS, Forum
 from ..state.posts import note_authors
 from ..state.visit import Visit
@@ -102,6 +104,8 @@ async def visit_section(run: Run, forum: Forum, visit: Visit) -> None:
             for thread_id, id_ in starters.items()
         ]
         note_authors(connection, run.db.key, forum, started)
+        others = {thread_id: who for thread_id, who, standing in started if standing != FORGOTTEN}
+        note_starters(connection, run.db.key, forum.id, others)
         firsts = [
             run.frontier.first_page(Kind.THREAD, forum.id, row.id, size=row.posts)
             for row in threads

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from sqlalchemy import select
 
-from corpus.database.schema import POST_IS_SHOWN, authors, posts
+from corpus.database.schema import IS_SUSPENDED, POST_IS_SHOWN, authors, posts
 
 from ..failures import (
     Closed,
@@ -143,7 +143,8 @@ async def _reads_well(run: Run, forum: Forum, kind: Kind, item: int | None) -> b
 def _stored_witnesses(run: Run, forum: Forum, kind: Kind) -> list[int]:
     """Some of the threads, or the authors, that have given this forum's posts."""
     item = posts.c.thread_id if kind is Kind.THREAD else authors.c.user_id
-    kept = posts.c.forum_id == forum.id, POST_IS_SHOWN, ~authors.c.withdrawn, item.is_not(None)
+    last_read_well = ~authors.c.withdrawn | IS_SUSPENDED
+    kept = posts.c.forum_id == forum.id, POST_IS_SHOWN, last_read_well, item.is_not(None)
     items = select(item).join_from(posts, authors).where(*kept).distinct()
     with run.db.read() as connection:
         return [int(id_) for id_ in connection.scalars(items.limit(_STORED_WITNESSES))]

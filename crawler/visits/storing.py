@@ -22,6 +22,9 @@ def storing(run: Run) -> Iterator[Connection]:
 
 def store(run: Run, connection: Connection, forum: Forum, met: Sequence[MetPost]) -> None:
     tally, edits = store_posts(connection, run.db.key, run.crawl, forum, met)
+    if tally.stored and not forum.gave_text:
+        forum.gave_text = True
+        run.forums.note(connection, forum, gave_text=True)
     run.tally.stored += tally.stored
     run.tally.dropped += tally.dropped
     run.edits += edits

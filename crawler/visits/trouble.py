@@ -47,6 +47,7 @@ def give_up(run: Run, connection: Connection, forum: Forum, kind: Kind, why: Fai
     elif not forum.ended:
         logger.warning("%s: %s, so this forum is ended.", forum.address, reason)
         run.forums.end(connection, forum, reason)
+        run.checks[forum.id].ended_by = None if isinstance(why, str) else why
 
 
 def _explain(kind: Kind, failure: Failure) -> str:

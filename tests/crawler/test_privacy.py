@@ -1,15 +1,18 @@
 """The promises of docs/privacy.md that take a crawl to show, on both databases."""
 
+import json
 from datetime import date, datetime
+from itertools import pairwise
 
 import pytest
 from sqlalchemy import delete, select, update
 
 from corpus.database import Database
-from corpus.database.schema import crawl_forums, thread_authors, threads
+from corpus.database.schema import authors, crawl_forums, posts, thread_authors, threads
 from corpus.exporting import Shape, export
 from corpus.forgetting import forget
 from corpus.masking import Masker
+from corpus.queries import concordance
 from corpus.selection import Selection
 from tests.corpus.stored import files_under, stored_bytes
 
@@ -17,7 +20,7 @@ EVERY_POST = Shape(split="none", unit="post")
 
 
 def titles(crawl):
-    return {title for (title,) in crawl.query(select(threads.c.title))}
+    return {title for (title,) in crawl.query(select(threads.c.title)) if title}
 
 
 def introduced(make):
@@ -47,8 +50,89 @@ def test_a_forgotten_persons_introduction_goes_and_never_returns(
     make.post(forum, stays, thread=introduction)
     make.post(forum, leaves)
     crawl(route=route, recheck_days=0)
-    assert titles(crawl) == {"Un altro titolo"}
+    assert titles(crawl) == ({"Un altro titolo"} if route == "threads" else set())
     assert [post.user_id for post in crawl.kept()] == [stays.id] * 4
+
+
+@pytest.mark.parametrize("route", ["members", "threads"])
+@pytest.mark.parametrize("layout", ["quirks", "mobile"])  # The second lists no starters.
+def test_a_title_met_only_through_someone_elses_reply_goes_too(
+    make, offline, any_db, route, layout
+):
+    forum = make.forum(layout)
+    leaves, stays = make.member(forum, shows="nothing"), make.member(forum, posts=1)
+
+    def start(title):
+        thread = make.inventor.thread(title, 1, "Presentazioni")
+        make.post(forum, leaves, thread=thread)
+        make.post(forum, stays, thread=thread)
+
+    start("Infermiera di Roccafinta")
+    crawl = offline(any_db)
+    crawl(route=route)
+    assert b"Roccafinta" in stored_bytes(any_db)
+    forget(any_db, f"{crawl.served.addresses[forum]}?act=Profile&MID={leaves.id}")
+    start("Di nuovo a Roccafinta")
+    crawl(route=route, recheck_days=0)
+    assert len(crawl.kept()) == 3
+    assert b"Roccafinta" not in stored_bytes(any_db)
+    if (layout, route) == ("quirks", "members"):
+        assert ("Presentazioni",) in crawl.query(select(threads.c.section))
+
+
+def test_a_feed_hides_the_order_of_posts_and_forget_names_it(make, crawler_of, any_location):
+    forum = make.forum()
+    author = make.member(forum, posts=20)
+    crawl = crawler_of(make.network, any_location)
+    crawl("-O", "feed.jsonl")
+    with Database(any_location) as db:
+        written = [Masker(db).mask(post.text) for post in forum.posts]
+        erasure = forget(db, f"{crawl.served.addresses[forum]}?act=Profile&MID={author.id}")
+    lines = (crawl.folder / "feed.jsonl").read_text("utf-8").splitlines()
+    places = [written.index(json.loads(line)["text"]) for line in lines]
+    assert 4 < sum(one < other for one, other in pairwise(places)) < 15
+    assert [copy.split()[0] for copy in erasure.copies] == [str(crawl.folder / "feed.jsonl")]
+
+
+@pytest.mark.parametrize("how", ["forgotten", "hidden"])
+def test_a_forum_that_once_gave_text_is_never_named(make, offline, any_db, tmp_path, how):
+    make.member(make.forum(), posts=2)
+    blog = make.forum()
+    blogger = make.member(blog, posts=2)
+    crawl = offline(any_db)
+    crawl()
+    address = crawl.served.addresses[blog]
+    if how == "forgotten":
+        forget(any_db, f"{address}?act=Profile&MID={blogger.id}")
+    else:
+        blogger.shows = "nothing"
+    crawl(recheck_days=0)
+    manifest = export(any_db, tmp_path / "out", Selection(), EVERY_POST)
+    assert [forum["stored"] for forum in manifest.crawl["forums"]] == [2, 0]
+    assert address not in str(files_under(tmp_path / "out"))
+
+
+@pytest.mark.parametrize("change", [{"shows": "nothing"}, {"closed": True}, {"deleted": True}])
+def test_whoever_hides_or_leaves_loses_their_details_and_is_in_no_output(
+    make, offline, any_db, tmp_path, change
+):
+    forum = make.forum()
+    make.member(forum, posts=1)
+    leaves = make.member(forum, gender="female")
+    make.post(forum, leaves, f"Testoritirato {make.words(25)}")
+    crawl = offline(any_db)
+    crawl()
+    assert concordance(any_db, "testoritirato").total == 1
+    vars(leaves).update(change)
+    crawl.days_passed = 91
+    crawl()
+    theirs = select(authors.c.birth_date, authors.c.gender).filter_by(user_id=str(leaves.id))
+    assert crawl.query(theirs) == [(None, None)]
+    export(any_db, tmp_path / "out", Selection(), EVERY_POST)
+    assert "Testoritirato" not in str(files_under(tmp_path / "out"))
+    assert concordance(any_db, "testoritirato").total == 0
+    crawl()
+    assert len(crawl.query(select(posts))) == (1 if leaves.deleted else 2)
 
 
 def test_the_disk_holds_nothing_that_is_not_kept(make, crawler_of, any_location):

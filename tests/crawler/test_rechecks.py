@@ -219,6 +219,62 @@ def test_trouble_on_all_profiles_spares_the_only_author_kept(make, offline, rout
     assert crawl.is_right()
 
 
+WALLS = {
+    "login": (faults.login_wall, 1),
+    "notice": (faults.show("<body class='no_permission'><p class='no_guests'>No</p></body>"), 1),
+    "403": (faults.refuse(403), 2),
+    "404": (faults.refuse(404), 2),
+}
+
+
+@pytest.mark.parametrize("route", ["auto", "threads"])
+@pytest.mark.parametrize("where", [{}, {"kind": Kind.PROFILE}], ids=["all", "profiles"])
+@pytest.mark.parametrize("wall", WALLS)
+def test_a_forum_that_closes_takes_its_authors_out_and_costs_no_row(
+    forum, offline, db, route, where, wall
+):
+    fault, runs_needed = WALLS[wall]
+    crawl = offline()
+    crawl(route=route)
+    label_every_post(db)
+    crawl.served.fault = faults.only(fault, **where)
+    for run in range(1, 6):
+        summary = crawl(route=route, recheck_days=0)
+        assert (summary.suspended, len(crawl.kept())) == ((0, 53) if run < runs_needed else (4, 0))
+    crawl.served.fault = None
+    assert not crawl(route=route).suspended
+    assert crawl.is_right()
+    assert len(crawl.query(select(labels))) == 53
+
+
+def test_closing_every_profile_spares_whoever_shows_theirs_on_another_forum(make, offline, any_db):
+    closed, other = make.forum(), make.forum()
+    both = make.member(closed, posts=1)
+    other.members.append(both)
+    make.post(other, both)
+    for _ in range(15):
+        make.member(closed, posts=1)
+    crawl = offline(any_db)
+    crawl()
+    crawl.served.fault = faults.only(faults.login_wall, kind=Kind.PROFILE, forum=closed)
+    crawl.days_passed = 91
+    assert "can be read again: 15." in str(crawl())
+    assert {post.user_id for post in crawl.kept()} == {both.id}
+
+
+def test_a_post_missed_once_outlasts_a_wall_over_the_profiles(forum, offline, db):
+    crawl = offline()
+    crawl()
+    label_every_post(db)
+    crawl.served.fault = faults.only(NO_RESULTS, kind=Kind.POSTS, item=forum.members[1].id)
+    assert crawl(recheck_days=0).missing == 1
+    for fault in (faults.login_wall, faults.login_wall, None):
+        crawl.served.fault = fault
+        crawl()
+    assert crawl.is_right()
+    assert len(crawl.query(select(labels))) == 53
+
+
 def test_a_deleted_accounts_posts_are_erased_by_a_later_run(forum, offline):
     crawl = offline()
     crawl()

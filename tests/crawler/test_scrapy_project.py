@@ -69,10 +69,11 @@ def test_a_feed_holds_the_stored_posts_masked_and_is_on_record(make, crawler_of)
     items = feed(crawl)
     assert len(items) == len(crawl.kept()) == 17
     assert "Vrandolk77, ada@example.org" in " ".join(post.text for post in crawl.kept())
-    assert items[0]["text"].startswith("=1+1 Ha ragione [USER], [EMAIL]:")
+    (formula,) = [item["text"] for item in items if item["text"].startswith("=")]
+    assert formula.startswith("=1+1 Ha ragione [USER], [EMAIL]:")
     assert set(items[0]) == {"author", "text", "age", "gender", "year"}
     with (crawl.folder / "out.csv").open(encoding="utf-8") as file:
-        assert next(csv.DictReader(file))["text"] == "'" + items[0]["text"]
+        assert f"'{formula}" in [row["text"] for row in csv.DictReader(file)]
     recorded = select(releases.c.path, authors.c.pseudonym).join_from(releases, release_authors)
     assert set(crawl.query(recorded.join(authors))) == {
         (str(crawl.folder / name), item["author"])

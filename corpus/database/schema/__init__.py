@@ -1,6 +1,7 @@
 """The tables. Only `migrations/` creates or changes them; a test keeps the two in step."""
 
 from .content import (
+    IS_SUSPENDED,
     POST_IS_SHOWN,
     authors,
     drops,
@@ -22,6 +23,7 @@ from .crawl import (
     profiles,
     seen_posts,
     thread_authors,
+    thread_starters,
     unconfirmed_posts,
 )
 from .privacy import (
@@ -34,6 +36,7 @@ from .privacy import (
 )
 
 __all__ = [
+    "IS_SUSPENDED",
     "POST_IS_SHOWN",
     "authors",
     "crawl_forums",
@@ -58,6 +61,7 @@ __all__ = [
     "settings",
     "sources",
     "thread_authors",
+    "thread_starters",
     "threads",
     "unconfirmed_posts",
 ]

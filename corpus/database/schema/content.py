@@ -94,6 +94,9 @@ authors = Table(
     Column("withdrawn", Boolean, nullable=False, server_default=false()),
 )
 
+# Withdrawn only because a wall hides their forum's profiles. Reading theirs would settle it.
+IS_SUSPENDED = authors.c.withdrawn & authors.c.birth_date.is_not(None)
+
 posts = Table(
     "posts",
     metadata,

@@ -43,6 +43,8 @@ crawl_forums = Table(
     Column("distrusted", Boolean, nullable=False, server_default=false()),  # the member route
     Column("compared_words", Integer),  # the longest listed post found the same in its thread
     Column("checked_at", DateTime),  # when the index and that comparison were last made due
+    Column("was_closed", Boolean, nullable=False, server_default=false()),  # to the last run
+    Column("gave_text", Boolean, nullable=False, server_default=false()),  # even if since erased
 )
 
 # A row is one page of a listing: a member list, a section, a thread or a member's posts.
@@ -102,6 +104,15 @@ thread_authors = Table(
     metadata,
     Column("pseudonym", Text, primary_key=True),
     Column("thread", BigInteger, primary_key=True, autoincrement=False),  # a keyed hash
+    sqlite_with_rowid=False,
+)
+
+# Only a section's page tells this. A title with no row here may be anyone's.
+thread_starters = Table(
+    "thread_starters",
+    metadata,
+    Column("thread", BigInteger, primary_key=True, autoincrement=False),  # a keyed hash
+    Column("pseudonym", Text, nullable=False),
     sqlite_with_rowid=False,
 )
 
