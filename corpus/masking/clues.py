@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .memo import remembered
+from .rules import PLACEHOLDERS
 from .vocabulary import commonness, unstretched
 
 START, END, STOP = "^", "$", "."
@@ -22,6 +23,7 @@ _TOKEN = re.compile(r"\w+|\[[A-Z_]+\]|[^\w '’]+")
 _LETTERS = re.compile(r"\b[^\W\d_]+")
 _INITIAL = re.compile(r"[A-RT-Z]\.")  # "S." is a saint
 _LAUGHTER = re.compile(r"[ah]{4,}|[eh]{4,}")
+_QUOTATION_MARKS = ("“", "”", "«", "»")
 _WINDOW = 48
 
 # From a token to the tree of those that may come next. Where a phrase ends, "" gives its points.
@@ -45,22 +47,25 @@ class _Side:
         for piece in pieces:
             tokens += self._tokens_of(piece)
             if _WORD in tokens or _CAPITALISED in tokens:
-                break
+                break  # no phrase goes beyond such a word
         else:
             if edge == START and tokens and not tokens[-1].isalnum():  # "...Ciao"
                 tokens.pop()
             tokens.append(edge)
+        return self._points(tokens), tokens
+
+    def _points(self, tokens: list[str]) -> int:
         best, _ = _longest(self._phrase_tree, tokens)
-        rest, toll = tokens, 0
-        while rest[0] in self._between_tree:
-            price, length = _longest(self._between_tree, rest)
+        toll = 0
+        while tokens[0] in self._between_tree:
+            price, length = _longest(self._between_tree, tokens)
             if not length:
                 break
-            rest, toll = rest[length:], toll + price
-            points, _ = _longest(self._phrase_tree, rest)
+            tokens, toll = tokens[length:], toll + price
+            points, _ = _longest(self._phrase_tree, tokens)
             if points >= TELLING and points + toll > max(best, 0):
                 best = points + toll
-        return best, tokens
+        return best
 
     def _tokenise(self, piece: str) -> list[str]:
         if piece.isalpha():
@@ -70,23 +75,22 @@ class _Side:
         return list(map(self._token, _TOKEN.findall(piece)[:: self._step]))
 
     def _token(self, written: str) -> str:
+        """A word or a run of marks, as the phrases spell it."""
         lower = written.lower()
         if lower in self._known and lower not in (START, END):
             return lower
         if lower[0].isdigit():
             return "0"
-        if lower[0] in "“”«»":
+        if lower in _QUOTATION_MARKS:
             return '"'
-        if not lower[-1].isalnum() and not lower[1:2].isalpha():
+        if written in PLACEHOLDERS:
+            return _CAPITALISED
+        if not lower[-1].isalnum():
             return _WORD if lower in "/&=" else STOP if lower.strip(",") else ","
         lower = "ahah" if _LAUGHTER.fullmatch(lower) else unstretched(lower)
-        return (
-            lower
-            if lower in self._known
-            else _CAPITALISED
-            if written.lstrip("[")[0].isupper()
-            else _WORD
-        )
+        if lower in self._known:
+            return lower
+        return _CAPITALISED if written[0].isupper() else _WORD
 
     def _tree(self, phrases: dict[tuple[str, ...], int]) -> _Tree:
         root: _Tree = {}
@@ -114,6 +118,7 @@ def clues_after(text: str, end: int) -> tuple[int, str]:
     return points, END if tokens == [STOP, END] else tokens[0]
 
 
+@cache
 def leads() -> set[str]:
     """The rarest word of each phrase after which even an unlikely word may be a name."""
     words = {min(filter(str.isalpha, phrase), key=commonness) for phrase in _strong_phrases()}

@@ -8,13 +8,14 @@ from .full_names import end_of_name, is_well_known, start_of_name
 from .memo import remembered
 from .rules import NAME, USER, Pattern, Rule, Span
 from .vocabulary import language_at
-from .words import WORTH_A_LOOK, is_worth_a_look, may_be_a_word, points_in, range_of_points
+from .words import is_worth_a_look, may_be_a_word, points_in, range_of_points
 
 WORD = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
 
 # Clues on both sides count for no more than a greeting: "Ciao, purtroppo ho ..." names nobody.
 GREETING = 11
 _BEST_FOLLOWER = 8
+_HOPELESS = -14  # a word with fewer points is no name even after a lead
 _PREPOSITIONS = frozenset(("con", "da", "a", "di", "che", "with", "from"))
 _RUNS_ON = re.compile(r"['’`](?!s\b)\w|@")  # "Anch'io", "Don't"
 _QUOTED = Pattern(r"""(?<=\[)quote="?(?P<name>[^\[\],";\n]{2,40})""")
@@ -71,7 +72,7 @@ def _find_after_lead(text: str, start: int, end: int) -> tuple[Span, ...]:
 
 @remembered
 def _needs_a_lead(word: str) -> bool:
-    return range_of_points(word)[1] >= 2 * WORTH_A_LOOK and not is_worth_a_look(word)
+    return range_of_points(word)[1] >= _HOPELESS and not is_worth_a_look(word)
 
 
 def _find_quoted(text: str, start: int, end: int) -> Iterator[Span]:

@@ -11,8 +11,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from .clues import clues_before
-from .first_names import is_first_name, names_nobody
+from .clues import clues_before, leads
+from .first_names import is_first_name
 from .names import GREETING, name_at, surroundings
 from .rules import USER, Rule, Span
 from .vocabulary import EVERYDAY, ORDINARY, commonness, is_attested, language_at
@@ -64,13 +64,15 @@ class Nicknames:
             place = _widened(text, start, end, index, length - index - 1)
             if not place:
                 continue
-            words = " ".join(NICKNAME_WORD.findall(text[slice(*place)].lower()))
-            forms = (
-                f for f in (WHOLE, SHORTENED, CLIPPED) if self._digest(f + words) in self._digests
-            )
-            if (form := next(forms, None)) is not None and _is_used_as_name(text, *place, form):
+            form = self._form_of(text[slice(*place)])
+            if form is not None and _is_used_as_name(text, *place, form):
                 digits = _DIGITS.match(text, place[1])
                 yield Span(place[0], digits.end() if digits else place[1], USER)
+
+    def _form_of(self, span: str) -> str | None:
+        words = " ".join(NICKNAME_WORD.findall(span.lower()))
+        forms = (WHOLE, SHORTENED, CLIPPED)
+        return next((form for form in forms if self._digest(form + words) in self._digests), None)
 
 
 def _widened(text: str, start: int, end: int, before: int, after: int) -> tuple[int, int] | None:
@@ -96,7 +98,9 @@ def _is_used_as_name(text: str, start: int, end: int, form: str) -> bool:
     span = text[start:end]
     lower, words = span.lower(), NICKNAME_WORD.findall(span)
     lead, _ = clues_before(text, start)
-    if names_nobody(lower) or (lead > GREETING and is_first_name(lower)):
+    if lower in leads():
+        return False  # some member is always called Ciao
+    if lead > GREETING and is_first_name(lower):
         return False  # "mi chiamo marco" gives a real name
     if form == WHOLE:
         if _is_distinctive(span, words, language_at(text, start)):

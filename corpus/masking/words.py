@@ -20,10 +20,10 @@ from .rules import PLACEHOLDERS
 from .vocabulary import EVERYDAY, FAMILIAR, ORDINARY, commonness, italian_zipf, unstretched
 
 NEVER = -25
-WORTH_A_LOOK = -7
 
 # For a word with a capital, by the whole part of its Zipf value.
 _BY_FREQUENCY = (-5, -5, -7, -8, -10)
+_WORTH_A_LOOK = -7
 _COMMON = 5.1
 _COMMON_IN_ENGLISH = 5.5
 _SHORT = 5
@@ -50,7 +50,7 @@ def is_worth_a_look(word: str) -> bool:
         zipf = italian_zipf(lower)
         if zipf and (word == lower or zipf >= (2 if len(word) > _SHORT else 4)):
             return False
-    return range_of_points(word)[1] >= WORTH_A_LOOK
+    return range_of_points(word)[1] >= _WORTH_A_LOOK
 
 
 @remembered
@@ -146,9 +146,8 @@ def _has_other_endings(word: str) -> bool:
 def _numbered_points(word: str) -> int:
     """For a word with digits or underscores: "Lupo83", but not "anni80" or "VPT70"."""
     if not (found := _NUMBERED.fullmatch(word)):
-        is_disguised = (
-            word[0].isalpha() and 4 < sum(map(str.isalpha, word)) > len(word) / 2
-        )  # "sm0ker"
+        letters = sum(map(str.isalpha, word))
+        is_disguised = word[0].isalpha() and letters > max(4, len(word) / 2)  # "sm0ker"
         return -5 if is_disguised else NEVER
     stem, number = found["stem"].lower(), found["number"]
     if stem in _DATED.split() or len(number) > 7:  # a date, or "cell3471234567"

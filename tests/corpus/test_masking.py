@@ -15,7 +15,7 @@ from corpus.readers import read_records
 
 NICKNAMES = ["Gattonero77", "~Lord_Drakko~", "Luna", "casa", "Allora", "Il Conte", "user", "Zaffy"]
 NICKNAMES += ["Marco", "Ferrari", "Lupo solitario", "Brontolix91", "zio pino 83", "Naruto94"]
-NICKNAMES += ["xXSbrindolXx", "il_Duca_Storto", "GufoGrigio71", "Ciao", "tom of finland"]
+NICKNAMES += ["xXSbrindolXx", "il_Duca_Storto", "GufoGrigio71", "Ciao", "Maestro", "tom of finland"]
 NICKNAMES += ["DarkZurlok", "Honda Hornet 600", "OnePiece", "Fiat500"]
 
 
@@ -136,6 +136,7 @@ CASES = [
     ("Ciao Paola, hai visto? Auguroni Ugo!", "Ciao [NAME], hai visto? Auguroni [NAME]!"),
     ("per me sbrindol e DucaStorto sbagliano", "per me [USER] e [USER] sbagliano"),
     ("la canna di gufo grigio, o di tom of finland", "la canna di [USER], o di [USER]"),
+    ("grazie Maestro", "grazie [USER]"),
     ("RSSMRA85T10A562S", "[FISCAL_CODE]"),
     ("347*555*0182, o 34 75 55 01 82", "[PHONE], o [PHONE]"),
     ("cell3475550182 o 3 4 7 5 5 5 0 1 8 2", "cell[PHONE] o [PHONE]"),
