@@ -16,8 +16,9 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     for name in ("was_closed", "gave_text"):
-        flag = sa.Column(name, sa.Boolean(), server_default=sa.false(), nullable=False)
-        op.add_column("crawl_forums", flag)
+        op.add_column(
+            "crawl_forums", sa.Column(name, sa.Boolean(), server_default=sa.false(), nullable=False)
+        )
     op.execute(
         "UPDATE crawl_forums SET gave_text = true WHERE forum_id IN "
         "(SELECT forum_id FROM posts UNION SELECT id FROM forums WHERE topic IS NOT NULL)"
