@@ -30,8 +30,9 @@ def read_test_posts() -> list[str]:
 def draw(posts: list[str]) -> dict[str, list[int]]:
     """The numbers of the posts in each stratum.
 
-    The errors on "first" and "numbered" have been read, so those are no fair test.
-    Draw and label another sample before you learn from the errors on "second" or "third".
+    The errors on "first" and "numbered" have been read, and the masker was changed after "second"
+    and "third" were scored, so "fourth" is the fair test. Draw and label another sample before
+    you learn anything from that.
     """
     unused = {number for number, text in enumerate(posts) if text}
 
@@ -44,6 +45,7 @@ def draw(posts: list[str]) -> dict[str, list[int]]:
         "numbered": take([n for n in sorted(unused) if _may_hold_contact(posts[n])]),
         "second": take(Random(SEED).sample(sorted(unused), 1500)),
         "third": take(Random(SEED).sample(sorted(unused), 3000)),
+        "fourth": take(Random(SEED).sample(sorted(unused), 4000)),
     }
 
 

@@ -13,7 +13,7 @@ _NEXT = re.compile(rf"{_JOINT}([^\W\d_]\w{{1,29}})\b")
 _JOINT_BEFORE = re.compile(rf"(?<=\w){_JOINT}\Z")
 _WORD_BEFORE = re.compile(r"\b([^\W\d_]\w{1,29})\Z")
 _LONGEST_JOINT, _LONGEST_WORD = 13, 30
-_POINTS_BESIDE = {NAME: 4, USER: 6}
+_POINTS_BESIDE = {NAME: 5, USER: 7}
 _FEWEST_IN_ROSTER = 3
 
 
@@ -52,5 +52,5 @@ def _is_roster(text: str, people: list[Span]) -> bool:
 
 def _in_roster(text: str) -> Iterator[Span]:
     for word in WORD.finditer(text):
-        if span := name_at(text, *word.span(), 4 if is_attested(word[0].lower()) else 10):
+        if span := name_at(text, *word.span(), 4 if is_attested(word[0].lower()) else 11):
             yield span._replace(placeholder=USER)

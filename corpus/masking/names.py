@@ -53,7 +53,9 @@ def surroundings(text: str, start: int, end: int, *, needed: int) -> tuple[int, 
     points = min(lead + follower, max(lead, GREETING))
     if name_end > end:
         points -= 10 if is_well_known(text[end:name_end]) else 1
-    if following == END and previous in (STOP, ","):  # a signature
+    if following == END and previous == START:  # a word alone speaks to nobody
+        points -= 4
+    elif following == END and previous in (STOP, ","):  # a signature
         points += 2 if previous == STOP else 1
     elif previous in (START, STOP) and follower < 2 and may_be_a_word(text[start:end]):
         points -= 4  # the capital may only open the sentence

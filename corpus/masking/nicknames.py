@@ -111,7 +111,7 @@ def _is_used_as_name(text: str, start: int, end: int, form: str) -> bool:
             return True
         points = 4
     else:
-        points = 2 * min(len(span) - 3, 3)  # few letters are often the same by chance
+        points = 2 * min(len(span) - 3, 4)  # few letters are often the same by chance
     points += min(map(nickname_points, words))
     if points + surroundings(text, start, end, needed=-points)[0] >= 0:
         return True

@@ -22,7 +22,7 @@ from .vocabulary import EVERYDAY, FAMILIAR, ORDINARY, commonness, italian_zipf, 
 NEVER = -25
 
 # For a word with a capital, by the whole part of its Zipf value.
-_BY_FREQUENCY = (-5, -5, -7, -8, -10)
+_BY_FREQUENCY = (-6, -6, -7, -8, -10)
 _WORTH_A_LOOK = -7
 _COMMON = 5.1
 _COMMON_IN_ENGLISH = 5.5
@@ -112,7 +112,7 @@ def _unlisted_points(word: str, lower: str, language: str) -> int:
     if language != "it":  # whose rare words are not known, so none counts as unheard of
         zipf = max(zipf, commonness(lower, language), 1)
     if zipf >= _COMMON or (zipf and commonness(lower, "en") >= _COMMON_IN_ENGLISH):
-        return NEVER if word.islower() or len(word) < 2 else -15
+        return NEVER if word.islower() or len(word) < 2 else -16
     if len(word) < 2 or _EXCLAMATION.fullmatch(lower):
         return NEVER
     if lower[0] > _LAST_LATIN_LETTER:  # of a script whose every word is unknown here
@@ -130,9 +130,9 @@ def _shape_points(word: str, zipf: float, is_italian: bool) -> int:
     if not zipf and begins_with_name(word):
         return 4
     if len(word) <= _SHORT:  # as nicknames are when people shorten them
-        return 1 if not is_italian else 2 if zipf < ORDINARY else 0
+        return (0 if zipf else 1) if not is_italian else 2 if zipf < ORDINARY else 0
     if not is_italian:
-        return -1 if zipf else 0
+        return -2 if zipf else 0
     if _NO_NAME_ENDS_SO.search(word):
         return -5
     return -3 if _has_other_endings(word) else -1 if zipf < ORDINARY else -2

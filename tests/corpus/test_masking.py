@@ -115,7 +115,7 @@ CASES = [
     ("frulloz appena puoi dimmi", "[NAME] appena puoi dimmi"),
     ("No Sbrunzo, non è quello", "No [NAME], non è quello"),
     ("lo dice il buon Sbrunzo. Un grazie a Frulloz", "lo dice il buon [NAME]. Un grazie a [NAME]"),
-    ("ci siamo io e Sbrunzo, nella foto di Frulloz", "ci siamo io e [NAME], nella foto di [NAME]"),
+    ("ci siamo io e Sbrunzo, nel post di Frulloz", "ci siamo io e [NAME], nel post di [NAME]"),
     (
         "c'erano Giulia,Sbrunzo e poi Fabietto con Giampi",
         "c'erano [NAME],[NAME] e poi [NAME] con [NAME]",
@@ -164,6 +164,8 @@ CASES = [
     ),
 ]
 ORDINARY = [
+    "Frullomon",
+    "Sbrunzo!",
     "largo circa 40 cm, via HDMI 2, corso di chimica 1",
     "estratti 05 12 33 47 81, ram 3200 16-18-18-38",
     "Ciao vespisti, vendo Ciao Piaggio. Una pizza Margherita a Vittorio Veneto",
