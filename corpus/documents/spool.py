@@ -16,7 +16,7 @@ from ..database.schema import forums, posts
 from ..masking import Masker
 from .duplicates import Signatures, sign
 
-_JOBS_WORTH_PROCESSES = 12
+_JOBS_WORTH_PROCESSES = 6
 
 
 class MaskedPost(NamedTuple):
