@@ -23,7 +23,7 @@ _I = (
     r"|purtroppo|comunque|invece|ne|[tf]ra (?:\w+ )?\w+|quest['’ ]anno|(?P<vague>non(?= ho ancora))"
     r"|(?:premetto|premesso|considera(?:te|ndo)?|visto|dato|dico) che) ){0,3}"
 )
-_HAVE = rf"{_I}(?:c['’ ]?)?(?:ho|ò|tengo|compio|compir[oò]|far[oò]|faccio|sto per compiere) ?"
+_HAVE = rf"{_I}(?:c['’ ]?)?(?:h[oò]|ò|tengo|compio|compir[oò]|far[oò]|faccio|sto per compiere) ?"
 _TURNED = rf"{_I}ho (?:appena|da poco) fatto "
 # A year or two more is the same statement: "ho 14 anni, quasi 15".
 _REMARKS = (
@@ -38,7 +38,7 @@ _REMARKS = (
 )
 _ANNI = (
     r"['’ ]{0,2}(?:ann+[io]+|ani|aa|annetti|primavere)\b"
-    r"(?! (?:esatti|di (?!et[aà]|cui |(?-i:[A-Z][a-z]))|d['’](?!et[aà])"
+    r"(?! (?:esatti|sul forum|di (?!et[aà]|cui |(?-i:[A-Z][a-z]))|d['’](?!et[aà])"
     r"|in (?:più|meno)|più|meno di|f[aà]\b|che\b|davanti|alle spalle|da \w+re\b|per \w+re\b|luce))"
     rf"{_REMARKS}"
 )
@@ -47,7 +47,7 @@ _PURSUIT = (
     r"|pesca|moto|guida|pratica|studi|carriera|matrimonio"
 )
 _PERSON = r"(?:giovane )?(?:ragazz(?:in)?[oa]|uomo|donna|signor[ea]?|giovane|tip[oa]|persona)"
-_I_AM_A = r"(?:sono|premetto di essere|essendo) (?:un|una|uno|un['’]) ?"
+_I_AM_A = r"(?:sono|sn|premetto di essere|essendo) (?:un|una|uno|un['’]) ?"
 # "sono quasi 20 anni" is a span of time, and "sono mario 20 anni" is not.
 _ROUGHLY = (
     r"(?:ormai|quasi|circa|gi[aà]|oltre|ben|solo|almeno|appena|ancora|pure|anche|tipo|stat\w)\b"
@@ -58,6 +58,13 @@ _INTRODUCED = (
     rf"|sono (?!{_ROUGHLY})\w{{2,}}[^\Wi]|mi presento(?:\W{{1,4}}{_NAME})?)"
 )
 
+# An introduction with no verb: "Eccomi qua, Stefano, 45 anni".
+_OF_ONESELF = (
+    r"(?:ciao|salve|piacere|eccomi|saluti|trovati|presento|chiamo|iscritt[oa]|di me|miei dati"
+    r"|la media)\b(?:(?!\b(?:[mts]u?[io][oa]?|un[ao]?|il|ha)\b)[^\d?]){0,50}"
+)
+_AT_THE_START = r"^(?:io|ragazz[oa]|uomo|donna|maschio|femmina|[mf]),? "
+
 _EN_HEDGE = (
     r"(?:(?:only|just|almost|nearly|now|already|still|currently|also|about|barely|maybe) ){0,2}"
 )
@@ -65,11 +72,13 @@ _EN_AM = r"(?:i['’`´]?m|i ?am)"
 _EN_BE = (
     rf"(?:(?:now|today) )?(?:{_EN_AM}(?: turning| going to be| gonna be)?|i(?:['’]ll| will) (?:be"
     rf"|turn)"
-    r"|i(?:['’]ve| have)?(?: just| recently)? turn(?:ed)?) "
+    r"|i(?:['’]ve| have)?(?: just| recently)? turn(?:ed)?"
+    r"|(?<=^|[.!?] )just turned) "
 )
 _EN_OLD = r"[ -]?(?:(?:years?|yrs?\.?)[ -](?:old|young|of age)|y/?o|y\.o)\b"
 _EN_WHEN = (
-    r"(?: (?:now|and a half|today|tomorrow|yesterday|myself|too|soon|(?:this|next|last) \w+"
+    r"(?: (?:now|and a half|today|tomorrow|yesterday|myself|too|soon|btw|lol"
+    r"|in (?-i:[A-Z])\w+|(?:this|next|last) \w+"
     r"|going on \d\d)\b)"
 )
 
@@ -89,6 +98,8 @@ WITH_UNIT = {
     _ANNI + _ENDS: (
         _lead(rf"{_I}{_I_AM_A}{_PERSON} di {_HEDGE}"),
         _lead(rf"una? {_PERSON} di {_HEDGE}", before=rf"{_INTRODUCED} ?, ?"),
+        _lead("(?:quasi )?", before=rf"{_OF_ONESELF}[,.:(\n] ?"),
+        _lead("", before=r"ho \w+ \w+ e "),  # "ho due figli e 36 anni"
     ),
     # Elsewhere "anni che" and "anni di" begin a span of time.
     rf"['’ ]?anni(?= che\b| di \p{{L}})(?! di (?:et[aà]|{_PURSUIT}))": (
@@ -111,21 +122,27 @@ WITH_UNIT = {
         _lead(r"(?:(?:per|con) )?(?:i|[dn]?[ae]i|dall['’]alto dei) miei (?:primi |quasi )?"),
         _lead("(?:quasi )?", before=r"mia (?:\w+ )?et[aà]'? ?\("),
         _lead(r"(?:(?:al|con )?la )?mia (?:\w+ )?et[aà]'?,? (?:è )?(?:di )?(?:quasi )?"),
-        _lead(r"(?:(?:ora|adesso|io) a|a(?= \w+.anni suonati)|(?:pur )?avendo) (?:quasi |solo )?"),
+        _lead(
+            r"(?:(?:ora|adesso|oggi|io),? a|a(?= \w+.anni suonati)|(?:pur )?avendo"
+            r"|(?:mi ritrovo|sono arrivat[oa]) a|alla veneranda et[aà]'? di|sono sulla soglia dei)"
+            r" (?:quasi |solo )?"
+        ),
+        _lead("", before=rf"(?:{_AT_THE_START}|{_OF_ONESELF}, ?{_NAME} )"),
+        _lead("io ", before=r"(?<=,) ?"),
     ),
     rf"{_ANNI}(?= ?,)": (
         _lead("(?:quasi )?", before=rf"(?:{_SENTENCE_START}(?:{_NAME}, ?)?|{_HELLO})"),
-    ),
-    # Set off by a comma in an introduction, they can hardly be another's.
-    rf"{_ANNI}(?! )|{_ANNI}(?= (?:e|ed|infatti|sono|vivo|abito|vengo)\b)": (
-        _lead("(?:quasi )?", before=r"(?:mi chiamo|mi presento|mio nome è)[^.!?\n\d]{1,50}, ?"),
     ),
     r"['’ ]?anni (?:io|portati \w+|suonati|appena compiuti)\b": (
         _lead("", before=_SENTENCE_START),
     ),
     _ENNE + _ENDS: (_lead(rf"{_I}(?:{_I_AM_A}(?:{_PERSON} )?|sono ){_HEDGE}"),),
     rf"{_ENNE} che\b": (_lead(rf"{_I}{_I_AM_A}{_HEDGE}"),),
+    r"['’ ]?anni fa\b": (_lead(r"sono nat[oa] (?:a \w+ )?"),),
+    r"['’ ]?anni di vita\b": (_lead("in ", before=_SENTENCE_START),),
+    r" candeline\b": (_lead(rf"{_I}(?:spengo|ho spento) "),),
     _ENNE: (
+        _lead("", before=rf"(?:{_AT_THE_START}|{_INTRODUCED}(?:, \w+)? )"),
         _lead(rf"(?:una? )?{_HEDGE}", before="sono "),
         _lead(_HEDGE, before=rf"(?:{_I_AM_A}(?:\w+ ){{1,2}}|{_INTRODUCED}, ?)"),
         _lead(r"(?:da (?:buona?|brav[oa])|essendo(?: una?)?|io,? da) (?:quasi )?"),
@@ -140,18 +157,25 @@ WITH_UNIT = {
         _lead("(?:am )?", before=rf"(?:name is|{_EN_AM}) \S{{1,30}}(?: \S{{1,30}})?(?:, | and )"),
     ),
     r" años\b(?: de edad|(?! de ))": (_lead("(?:yo )?(?:tengo|ho) (?:casi |solo |ya )?"),),
+    rf"{_EN_OLD}(?= (?:(?:fe)?male|guy|girl|man|woman)\b)": (_lead("", before="^(?:hi, )?"),),
     r"[mf] here\b": (_lead("", before=_SENTENCE_START),),
 }
 WITHOUT_UNIT = {
     r" d(?:i |['’])anni\b": (_lead(rf"{_I}(?:ne )?ho {_HEDGE}"),),
     rf"(?:{_ANNI}|{_EN_OLD}|\b)": (
-        _lead(r"(?:la mia |my )?(?:et[aà]'?(?: reale| vera)?|age|edad|anni) ?[:=] ?"),
+        _lead(
+            r"(?:la mia |my )?(?:et[aà]'?(?: reale| vera| anagrafica| \(\w+\))?"
+            r"|age|edad|anni(?= ?[:=])) ?(?:[:=?-]|\.{2,4}) ?(?:quasi )?"
+        ),
         _lead("(?:la )?mia età è |my age is "),
         _lead(
             "",
             before=r"ho (?:la |circa la |quasi la )(?:tua |sua )?(?:stessa )?et[aà]'?(?:, | ?\()",
         ),
-        _lead("et[aà]'? ", before=rf"(?:{_INTRODUCED}|sono \w+)(?: d[ia] \w+)?,? "),
+        _lead(
+            "(?:et[aà]'?|di anni) ",
+            before=rf"(?:{_INTRODUCED}|(?:sono|nome:?) \w+)(?: d[ia] \w+)?,? ",
+        ),
         _lead(r"(?:quanti anni (?:ho|hai)|how old (?:are you|am i)) ?[?:]{1,2} ?"),
     ),
     rf"(?:{_ANNI}|{_REMARKS}(?:{_ENDS}|{_CLAUSE_NEXT}))": (
@@ -159,12 +183,12 @@ WITHOUT_UNIT = {
             rf"{_I}(?:di anni )?ne (?:ho(?: fatti| compiuti)?|compio|faccio) {_HEDGE}",
             before=r"(?<=(?:anni(?! ['’]?\d0)|et[aà]|enne)\b[^\n]{0,60}|(?=(?:io )?di anni))",
         ),
-        _lead(rf"{_I}(?:ho (?:appena |da poco |già )?compiuto|compio) (?:i )?"),
+        _lead(rf"{_I}(?:ho (?:appena |da poco |già )?compiut[oi]|compio) (?:i )?"),
         _lead(
-            rf"{_I}(?P<vague>vado per i|ho (?:\w+ )?(?:superato|passato) i"
+            rf"{_I}(?P<vague>vado per i|ho (?:\w+ ){{0,2}}(?:superato|passato) i"
             r"|sono (?:una? )?(?:over|under)) "
         ),
-        _lead(r"(?:et[aà]'?|aged?|anni) ", before=r"(?:^|[,\n] ?|ho )"),
+        _lead(r"(?:et[aà]'?|aged?|anni(?! [5-9]0)) ", before=r"(?:^|(?<=[,\n]) ?|ho )"),
     ),
     _ENDS: (_lead("io ", before=r"ha \d\d anni(?:,| e| ed|, e| mentre) "),),
     rf"(?<=ina)(?: d['’]anni)?{_ENDS}": (
@@ -178,6 +202,6 @@ WITHOUT_UNIT = {
     r"(?=,(?!\d))": (
         _lead("", before=rf"(?:sono|chiamo|name is|{_EN_AM}) {_NAME}(?: {_NAME})?, "),
     ),
-    r"[mf]\)": (_lead(r"\(", before="(?:i|me|my) "),),
+    r"[mf]\)": (_lead(r"\(", before="(?:io?|me|my) "),),
     r"['’]?s\b": (_lead(rf"(?P<vague>{_EN_AM} in my (?:early |mid[ -]|late )?)"),),
 }

@@ -16,7 +16,7 @@ from .visible import as_seen
 _NUMBER = re.compile(
     r"(?:(?P<number>\d\d?|\w+ty[ -](?:one|two|three|four|five|six|seven|eight|nine)\b"
     r"|\w+?(?=anni\b|enne\b|\b))(?<!AGE)|AGE\])"
-    r"(?=(?P<unit>['’ -]{0,2}(?:ann|ani\b|aa\b|[mf] here|primav|enne|y[ero/.]|años))?)",
+    r"(?=(?P<unit>['’ -]{0,2}(?:ann|ani\b|aa\b|[mf] here|primav|candel|enne|y[ero/.]|años))?)",
     re.IGNORECASE,
 )
 # Most numbers are no age, and the token before one that has no unit tells so quickly.
@@ -24,7 +24,7 @@ _LEADS_ON = re.compile(
     r"(?:\W*|.*\W)(?:ho|compi\w+|io|sulla|una|faccio|fatti|tengo|over|under|et[aà]'?|aged?|anni|è|is|i?[`´]?m|i?am|be|turn\w*|my"
     r"|mio"
     r"|quasi|solo|appena|già|ormai|ben|only|just|almost|nearly|now|already|still|currently|also"
-    r"|about|barely|maybe|early|mid-?|late)|.*[:?=(,]"
+    r"|about|barely|maybe|early|mid-?|late)|.*[:?=(,]|-|et[aà]\.+"
 )
 _CONTEXT = 24
 

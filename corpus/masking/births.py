@@ -43,16 +43,16 @@ _LEAD = Pattern(
     r"|(?<=(?<!\w)(?P<lead>(?:(?:io )?sono? (?:una? |della )?)?))(?<!\b(?:la|alla|in|di|nella) )"
     r"(?!(?<=(?-i:\b\p{Ll}+)(?<!sono?|una?) )classe 20)"  # a fishing reel's
     r"(?!(?<=\b(?:motore|moto|auto|vespa|modello|macchina|bici|orologio),? )classe)"
-    r"classe (?:del )?(?=['’‘]? ?\d+(?![-/]?\d))"
+    r"(?:classe:?|leva(?= 19)|(?<=\bio )annata) (?:del )?(?=['’‘]? ?\d+(?![-/]?\d))"
 )
 _OF_SOMEONE_ELSE = Pattern(
     r"(?<=\b(?:(?:è|e['’]|era|fu|sia|was|were|is|been)(?: \w+)?|su[oa]|his|her"
-    r"|(?:un|il|del|al|i|dei)(?: \w+)?(?= classe)) )"
+    r"|(?:un|il|del|al|i|dei)(?: \w+)?(?= classe)|(?:mi[oa]|bel) \w+,?(?= classe)) )"
 )
 # "le gomme sono del 1998" has another subject.
 _I_AM_OF = Pattern(
     r"(?<=(?:^|[^\w ] ?|\n|\b(?:e|ma) |(?=io |anch|essendo))(?<!anch['’])"
-    r"(?P<lead>(?:io |anch['’]io )?(?:sono?|essendo(?: io)?) "
+    r"(?P<lead>(?:io |anch['’]io )?(?:sono?|sn|essendo(?: io)?) "
     rf"(?:del |dell(?=['’])|un )['’‘]?))(?P<date>19\d\d\b|20[01]\d\b|{_SHORT_YEAR}"
     rf"|(?<=['’‘])\d\d\b)"
     r"(?! ?(?:enne|ann|cc|cv))"
@@ -82,7 +82,7 @@ def birth_rules(*, removing: bool) -> list[Rule]:
     """With `removing`, the author's own statement goes whole; otherwise only its date."""
     cues = (
         "nato nata nacqui born nací nacido nacida nascita birth nacimiento compleanno birthday bday"
-        " cumpleaños dob birthdate compio faccio classe"
+        " cumpleaños dob birthdate compio faccio classe leva annata"
     )
     return [
         Rule(partial(_find_at_word, removing=removing), words=cues),
