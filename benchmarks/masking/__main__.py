@@ -40,17 +40,17 @@ def main(with_presidio: bool) -> None:
         peers = systems | ({"Presidio": lambda texts, _: presidio.spans(texts)} if presidio else {})
 
         strata = labelled_strata()
-        for name in ("third", "second"):
+        for name in ("fourth", "third", "second"):
             posts, members = strata[name], _nicknames(strata[name])
             _report(f"The {name} random sample, with no list of members", posts, [], peers)
             _report("The same, with its nicknames as the list", posts, members, systems)
         harder = _as_registered(_nicknames([post for posts in strata.values() for post in posts]))
-        _report("The third sample, with a harder list", strata["third"], harder, systems)
+        _report("The fourth sample, with a harder list", strata["fourth"], harder, systems)
         _report("Posts with an at sign or a long number", strata["numbered"], [], peers)
         planter = Planter()
         hosts = [p.text for p in strata["second"] if not p.details and len(p.text) <= _LONGEST_HOST]
         _report("Planted details", list(planter.plant(hosts)), planter.members, peers)
-        _report_speed(read_test_posts(), _nicknames(strata["third"]), presidio, release)
+        _report_speed(read_test_posts(), _nicknames(strata["fourth"]), presidio, release)
 
 
 def _nicknames(posts: Sequence[LabelledPost]) -> list[str]:
