@@ -67,12 +67,12 @@ class _Side:
                 best = points + toll
         return best
 
-    def _tokenise(self, piece: str) -> list[str]:
+    def _tokenise(self, piece: str) -> tuple[str, ...]:
         if piece.isalpha():
-            return [self._token(piece)]
+            return (self._token(piece),)
         if _INITIAL.fullmatch(piece):
-            return []
-        return list(map(self._token, _TOKEN.findall(piece)[:: self._step]))
+            return ()
+        return tuple(map(self._token, _TOKEN.findall(piece)[:: self._step]))
 
     def _token(self, written: str) -> str:
         """A word or a run of marks, as the phrases spell it."""
@@ -123,6 +123,11 @@ def leads() -> set[str]:
     """The rarest word of each phrase after which even an unlikely word may be a name."""
     words = {min(filter(str.isalpha, phrase), key=commonness) for phrase in _strong_phrases()}
     return {word + word[-1] * drawn_out for word in words for drawn_out in range(5)}  # "ciaooo"
+
+
+def is_in_lead(word: str) -> bool:
+    """Whether a lower-case word is a greeting or the like, or goes with one: "grazie mille"."""
+    return word in leads() or word in _within_leads()
 
 
 def word_after_lead(text: str, end: int) -> re.Match[str] | None:

@@ -14,9 +14,10 @@ from .rules import Pattern
 from .vocabulary import EVERYDAY, FAMILIAR, commonness, italian_zipf, unstretched
 
 _PARTICLE = r"(?:d[aei]|del|dell[ao]|degli|l[ao]|van|von|mc)"
-_NEXT_WORD = Pattern(
+_NEXT_WORD = re.compile(
     rf"[ -](?P<particle>(?-i:(?=[DLOVM]|de ))(?:{_PARTICLE} |(?:d|dell|o)['’]))?"
-    rf"(?P<word>\p{{L}}{{2,25}})(?!\w|['’](?!s\b)\w)"
+    rf"(?P<word>[^\W\d_]{{2,25}})(?!\w|['’](?!s\b)\w)",
+    re.IGNORECASE,
 )
 _PARTICLE_FIRST = re.compile(rf" (?:{_PARTICLE} |o['’])", re.IGNORECASE)
 _SURNAME_BEFORE = Pattern(r"(?<=\b(?P<surname>(?-i:\p{Lu})\p{L}{2,20}) )")
@@ -35,7 +36,7 @@ def end_of_name(text: str, start: int, end: int, *, is_introduced: bool = False)
     if not _MAY_GO_ON.match(text, end) and not is_first_name(first.lower()):
         return end
     for _ in range(_MOST_WORDS - 1):
-        found = _NEXT_WORD.at(text, end)
+        found = _NEXT_WORD.match(text, end)
         if not found or not _continues(first, found["word"], bool(found["particle"]), commonest):
             break
         end = found.end()

@@ -11,13 +11,13 @@ from .vocabulary import language_at
 from .words import is_worth_a_look, may_be_a_word, points_in, range_of_points
 
 WORD = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
+runs_on = re.compile(r"['’`](?!s\b)\w|@").match  # "Anch'io", "Don't"
 
 # Clues on both sides count for no more than a greeting: "Ciao, purtroppo ho ..." names nobody.
 GREETING = 11
 _BEST_FOLLOWER = 8
 _HOPELESS = -14  # a word with fewer points is no name even after a lead
 _PREPOSITIONS = frozenset(("con", "da", "a", "di", "che", "with", "from"))
-_RUNS_ON = re.compile(r"['’`](?!s\b)\w|@")  # "Anch'io", "Don't"
 _QUOTED = Pattern(r"""(?<=\[)quote="?(?P<name>[^\[\],";\n]{2,40})""")
 
 
@@ -27,7 +27,7 @@ def name_at(text: str, start: int, end: int, bonus: int = 0) -> Span | None:
     least, most = range_of_points(word)
     points, name_end = surroundings(text, start, end, needed=-most - bonus)
     points += bonus
-    if points + most < 0 or _RUNS_ON.match(text, end):
+    if points + most < 0 or runs_on(text, end):
         return None
     if points + least < 0 and points + points_in(language_at(text, start), word) < 0:
         return None

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from ..database import insert_new
 from ..database.keys import Key
 from ..database.schema import nicknames
-from .nicknames import CLIPPED, NICKNAME_WORD, SHORTENED, WHOLE
+from .mentions import NICKNAME_WORD, Form
 from .visible import as_seen
 
 _PART = re.compile(r"\d+|[A-ZÀ-Þ]?[^\W\d_A-ZÀ-Þ]+|[A-ZÀ-Þ]+(?![^\W\d_A-ZÀ-Þ])")
@@ -29,11 +29,11 @@ def remember_nicknames(connection: Connection, key: Key, names: Iterable[str]) -
         whole = NICKNAME_WORD.findall(name.lower())
         bare = _DECORATION.sub("", name)
         shortened = [form for each in {name, bare} for form in _shortened(each) if form != whole]
-        forms = [(WHOLE, whole), *((SHORTENED, form) for form in shortened)]
-        forms += [(CLIPPED, [form]) for form in _clipped(bare)]
+        forms = [(Form.WHOLE, whole), *((Form.SHORTENED, form) for form in shortened)]
+        forms += [(Form.CLIPPED, [form]) for form in _clipped(bare)]
         for mark, words in forms:
             anchor = max(words, key=len)
-            digest = key.digest(mark + " ".join(words))
+            digest = key.digest(mark.value + " ".join(words))
             rows[digest] = {
                 "digest": digest,
                 "anchor_digest": key.digest(anchor),

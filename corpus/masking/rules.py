@@ -40,7 +40,7 @@ class Rule:
     find: Callable[[str, int, int], Iterable[Span]]
     words: str = ""  # cues, in lower case and set off by spaces
     is_cue: Callable[[str], object] | None = None  # asked once of each of `words`, or of any word
-    shape: str | None = None  # a cue in a token with a digit, an inner stop, :// or one of @#_=+([
+    shape: str | None = None  # a cue in a token with a digit, an inner stop, :// or one of @#_=+[
 
 
 class Pattern:

@@ -10,7 +10,7 @@ from .rules import Rule, Span
 _TOKENS_REMEMBERED = 400_000
 _LETTERS = re.compile(r"[^\W\d_]+")
 _WITH_DIGITS = re.compile(r"(?<![^\W_])[^\W\d_]*+(?:\d|_[^\W_])\w*(?<!_)")
-_MAY_HAVE_SHAPE = re.compile(r"[\d@#_=+(\[]|://|\w\.\w")
+_MAY_HAVE_SHAPE = re.compile(r"[\d@#_=+\[]|\((?:a|punto|\.)\)|://|\w\.\w")
 _PUNCTUATION = ".,;:!?()\"'"
 
 # A rule's number, and where its cue starts and ends in the token.
@@ -52,7 +52,7 @@ class _Cues(dict[str, Sequence[_Cue]]):
         else:
             cues = self._in_word(word, 0)
         if cues:
-            self[token] = cues
+            self[token] = tuple(cues)  # which the garbage collector soon leaves alone
         else:
             self.plain.add(token)
         return cues

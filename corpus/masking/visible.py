@@ -17,7 +17,7 @@ _SPACES = "\t\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
 _LOOKALIKES = "\uff01-\uff5e\u2010-\u2012\u2212"
 
 _has_unusual = re.compile(f"[{_INVISIBLE}{_LOOKALIKES}{_SPACES}{_ACCENTS}]").search
-_RUN_OF_SPACES = re.compile("   *")
+_RUN_OF_SPACES = re.compile("(?P<space>   *)")
 _UNUSUAL = re.compile(
     f"(?P<space>(?:[{_SPACES}]| (?=[ {_SPACES}{_INVISIBLE}]))[ {_SPACES}{_INVISIBLE}]*)"
     f"|(?P<invisible>[{_INVISIBLE}]+)|(?P<accented>\\w[{_ACCENTS}]+)|[{_LOOKALIKES}]"
@@ -51,7 +51,7 @@ def _as_seen(found: re.Match[str]) -> str:
 def original_spans(text: str, spans: list[Span]) -> list[Span]:
     """Move spans of `as_seen(text)` to their places in `text`."""
     places, shifts = [], [0]
-    for found in _UNUSUAL.finditer(text):
+    for found in (_RUN_OF_SPACES if _is_plain(text) else _UNUSUAL).finditer(text):
         shifts.append(shifts[-1] + len(found[0]) - len(_as_seen(found)))
         # An accent lies inside a span that ends with its letter; anything else lies outside.
         places.append(found.end() - shifts[-1] - (0.5 if found.lastgroup == "accented" else 0))
