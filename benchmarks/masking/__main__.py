@@ -15,6 +15,7 @@ from corpus.masking.remembering import remember_nicknames
 
 from ..baselines.masking import Presidio
 from ..harness import unpacked_release
+from .members import as_registered, as_written
 from .planted import Planter
 from .posts import labelled_strata, read_test_posts
 from .scoring import CONTACTS, PEOPLE, PUBLIC, LabelledPost, Scores
@@ -41,31 +42,15 @@ def main(with_presidio: bool) -> None:
 
         strata = labelled_strata()
         for name in ("fourth", "third", "second"):
-            posts, members = strata[name], _nicknames(strata[name])
+            posts = strata[name]
             _report(f"The {name} random sample, with no list of members", posts, [], peers)
-            _report("The same, with its nicknames as the list", posts, members, systems)
-        harder = _as_registered(_nicknames([post for posts in strata.values() for post in posts]))
-        _report("The fourth sample, with a harder list", strata["fourth"], harder, systems)
+            _report("The same, with a kind list", posts, as_written(posts), systems)
+            _report("The same, with a hard list", posts, as_registered(posts), systems)
         _report("Posts with an at sign or a long number", strata["numbered"], [], peers)
         planter = Planter()
         hosts = [p.text for p in strata["second"] if not p.details and len(p.text) <= _LONGEST_HOST]
         _report("Planted details", list(planter.plant(hosts)), planter.members, peers)
-        _report_speed(read_test_posts(), _nicknames(strata["fourth"]), presidio, release)
-
-
-def _nicknames(posts: Sequence[LabelledPost]) -> list[str]:
-    """No real list is to be had. This one is kind: each is spelled as some post spells it."""
-    return sorted(
-        {p.text[d.start : d.end] for p in posts for d in p.details if d.kind == "nickname"}
-    )
-
-
-def _as_registered(nicknames: Sequence[str]) -> list[str]:
-    """Half of those made of letters gain a year, so that posts hold only a shortened form."""
-    distinct = sorted(set(map(str.lower, nicknames)))
-    return [
-        name + "83" * (place % 2) if name.isalpha() else name for place, name in enumerate(distinct)
-    ]
+        _report_speed(read_test_posts(), strata["fourth"], presidio, release)
 
 
 def _ours(texts: Sequence[str], members: Sequence[str]) -> list[list[Span]]:
@@ -98,13 +83,14 @@ def _report(
 
 
 def _report_speed(
-    texts: Sequence[str], members: Sequence[str], presidio: Presidio | None, release: Path
+    texts: Sequence[str], sample: Sequence[LabelledPost], presidio: Presidio | None, release: Path
 ) -> None:
     click.echo(f"\nPosts a CPU second ({len(texts):,} test posts)")
     _line("", ("first pass", "later passes"))
-    for case, given in (("", ()), (", with members", members)):
+    lists = {"": [], ", kind list": as_written(sample), ", hard list": as_registered(sample)}
+    for case, members in lists.items():
         rounds = [
-            [run_masker(texts, given, packages=packages)[1:] for packages in (None, release)]
+            [run_masker(texts, members, packages=packages)[1:] for packages in (None, release)]
             for _ in range(_TIMED_RUNS)
         ]
         for name, runs in zip(("ours", "0.1.0"), zip(*rounds, strict=True), strict=True):

@@ -30,9 +30,9 @@ def read_test_posts() -> list[str]:
 def draw(posts: list[str]) -> dict[str, list[int]]:
     """The numbers of the posts in each stratum.
 
-    The errors on "first" and "numbered" have been read, and the masker was changed after "second"
-    and "third" were scored, so "fourth" is the fair test. Draw and label another sample before
-    you learn anything from that.
+    The errors on "first" and "numbered" have been read, and the masker was made stricter after
+    "second" and "third" were scored, so "fourth" is the fairest test. Draw and label another
+    sample before you learn anything from that.
     """
     unused = {number for number, text in enumerate(posts) if text}
 

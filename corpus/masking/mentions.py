@@ -35,19 +35,18 @@ def is_likely_mention(word: str, form: Form) -> bool:
 
 def is_mention(text: str, start: int, end: int, form: Form) -> bool:
     span = text[start:end]
-    words = NICKNAME_WORD.findall(span)
-    lead, _ = clues_before(text, start)
     if _is_chance_match(span, form):
         return False
+    lead, previous = clues_before(text, start)
     if lead > GREETING and is_first_name(span.lower()):
         return False  # "mi chiamo marco" gives a real name
-    if form is Form.WHOLE and (
-        "_" in span or _is_distinctive(words, lead, language_at(text, start))
-    ):
+    follows_article = lead < 0 and previous.islower()
+    if form is Form.WHOLE and _is_distinctive(span, follows_article, language_at(text, start)):
         return True
     if runs_on(text, end):
         return False
-    if form is Form.SHORTENED and _is_unusual(words, lead):
+    words = NICKNAME_WORD.findall(span)
+    if form is Form.SHORTENED and _is_unusual(words, follows_article):
         return True
     points = _points(words, form)
     if points + surroundings(text, start, end, needed=-points)[0] >= 0:
@@ -73,21 +72,23 @@ def _points(words: list[str], form: Form) -> int:
     return own + (9 if form is Form.WHOLE else 4)
 
 
-def _is_distinctive(words: list[str], lead: int, language: str) -> bool:
+def _is_distinctive(span: str, follows_article: bool, language: str) -> bool:
     """Whether a whole nickname could hardly be anything else."""
-    if len(words) == 1 and words[0].islower() and lead < 0 and is_attested(words[0]):
-        return False  # "la marmitta"
+    if follows_article and span.isalpha() and is_attested(span):  # "la marmitta"
+        return False
+    words = NICKNAME_WORD.findall(span)
     common = [commonness(word.lower(), language) for word in words]
-    if min(common) < ORDINARY or len(words) > 2 or not "".join(words).isalpha():
+    if min(common) < ORDINARY or len(words) > 2 or "_" in span or any(map(str.isdigit, span)):
         return True
     # Two such words seldom meet by chance.
     return sum(value < EVERYDAY for value in common) > 1 or any(map(str.istitle, words[1:]))
 
 
-def _is_unusual(words: list[str], lead: int) -> bool:
-    """The same for a shortened one, unless what comes before shows a thing: "una Honda Hornet"."""
+def _is_unusual(words: list[str], follows_article: bool) -> bool:
+    """The same for a shortened one, unless an article shows a thing: "una Honda Hornet"."""
     words = [word.lower() for word in words if not word.isdigit()]
     if not all(map(is_attested, words)) or (words[1:] and any(map(is_first_name, words))):
         return True
     common = list(map(commonness, words))
-    return lead >= 0 and (not all(common) or sum(value < EVERYDAY for value in common) > 1)
+    is_rare = not all(common) or sum(value < EVERYDAY for value in common) > 1
+    return is_rare and not follows_article

@@ -88,7 +88,7 @@ class _Finder:
 
     def _judge(self, text: str, start: int, end: int, words: str) -> list[Span]:
         form = self._form_of(words)
-        if form is None or _PLACEHOLDER.match(text, max(0, start - 1)):
+        if form is None or _PLACEHOLDER.search(text, max(0, start - 1), end + 1):
             return []
         if not is_mention(text, start, end, form):
             return []

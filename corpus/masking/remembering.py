@@ -28,12 +28,12 @@ def remember_nicknames(connection: Connection, key: Key, names: Iterable[str]) -
             continue
         whole = NICKNAME_WORD.findall(name.lower())
         bare = _DECORATION.sub("", name)
-        shortened = [form for each in {name, bare} for form in _shortened(each) if form != whole]
-        forms = [(Form.WHOLE, whole), *((Form.SHORTENED, form) for form in shortened)]
-        forms += [(Form.CLIPPED, [form]) for form in _clipped(bare)]
-        for mark, words in forms:
+        shortened = [words for each in {name, bare} for words in _shortened(each) if words != whole]
+        forms = [(Form.WHOLE, whole), *((Form.SHORTENED, words) for words in shortened)]
+        forms += [(Form.CLIPPED, [word]) for word in _clipped(bare)]
+        for form, words in forms:
             anchor = max(words, key=len)
-            digest = key.digest(mark.value + " ".join(words))
+            digest = key.digest(form.value + " ".join(words))
             rows[digest] = {
                 "digest": digest,
                 "anchor_digest": key.digest(anchor),

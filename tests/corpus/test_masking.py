@@ -16,6 +16,7 @@ from corpus.readers import read_records
 NICKNAMES = ["Gattonero77", "~Lord_Drakko~", "Luna", "casa", "Allora", "Il Conte", "user", "Zaffy"]
 NICKNAMES += ["Marco", "Ferrari", "Lupo solitario", "Brontolix91", "zio pino 83", "Naruto94"]
 NICKNAMES += ["xXSbrindolXx", "il_Duca_Storto", "GufoGrigio71", "Ciao", "Maestro", "tom of finland"]
+NICKNAMES += ["Millennio", "Scusatemi77", "Anch_io", "marmitta", "new user"]
 NICKNAMES += ["DarkZurlok", "Honda Hornet 600", "OnePiece", "Fiat500"]
 
 
@@ -136,6 +137,7 @@ CASES = [
     ("Ciao Paola, hai visto? Auguroni Ugo!", "Ciao [NAME], hai visto? Auguroni [NAME]!"),
     ("per me sbrindol e DucaStorto sbagliano", "per me [USER] e [USER] sbagliano"),
     ("la canna di gufo grigio, o di tom of finland", "la canna di [USER], o di [USER]"),
+    ("presenti: marmitta. Per me marmitta sbaglia", "presenti: [USER]. Per me [USER] sbaglia"),
     ("grazie Maestro", "grazie [USER]"),
     ("RSSMRA85T10A562S", "[FISCAL_CODE]"),
     ("347*555*0182, o 34 75 55 01 82", "[PHONE], o [PHONE]"),
@@ -164,6 +166,8 @@ CASES = [
     ),
 ]
 ORDINARY = [
+    "grazie mille, e scusate. Anch'io ho cambiato la marmitta",
+    "a new [USER] here",
     "Frullomon",
     "Sbrunzo!",
     "largo circa 40 cm, via HDMI 2, corso di chimica 1",
