@@ -15,6 +15,7 @@ from .words import nickname_points
 # People drop a nickname's decoration when they write it: `~Lord_Drake~` is "lord drake".
 NICKNAME_WORD = re.compile(r"[^\W_]+")
 _LIKELY = -6
+_FEW_LETTERS = 5
 
 
 class Form(Enum):
@@ -47,6 +48,8 @@ def is_mention(text: str, start: int, end: int, form: Form) -> bool:
         return False
     words = NICKNAME_WORD.findall(span)
     if form is Form.SHORTENED and _is_unusual(words, follows_article):
+        return True
+    if form is Form.CLIPPED and len(span) > _FEW_LETTERS and not is_attested(span.lower()):
         return True
     points = _points(words, form)
     if points + surroundings(text, start, end, needed=-points)[0] >= 0:

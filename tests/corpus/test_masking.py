@@ -150,7 +150,7 @@ CASES = [
     ("Via Appia 1150, via F.lli Rosselli 12bis", "[ADDRESS], [ADDRESS]"),
     ("sto in via Foscolo al numero 9", "sto in [ADDRESS]"),
     # A nickname clipped to its first letters.
-    ("per me brontol sbaglia, come dice Gatton", "per me [USER] sbaglia, come dice [USER]"),
+    ("per me bronto sbaglia, come dice Gatton", "per me [USER] sbaglia, come dice [USER]"),
     # Clues that are too weak alone.
     ("Kevin i bulloni li hai cambiati?", "[NAME] i bulloni li hai cambiati?"),
     ("ciaooo Frullo!!! graziee milleee sbrunz", "ciaooo [NAME]!!! graziee milleee [NAME]"),
