@@ -8,7 +8,7 @@ from corpus.database.sources import choose_sources
 from corpus.errors import CorpusError
 from corpus.ingest import Rules
 from corpus.masking import Masker
-from corpus.masking.nicknames import WHOLE
+from corpus.masking.mentions import Form
 from tests.invented import column, corpus, load, people, write_jsonl
 
 
@@ -133,7 +133,7 @@ def test_importing_again_adds_the_forms_of_a_nickname_that_are_missing(any_db, t
     rows = [who | {"text": "Ciao"}, who | {"text": ""}]
     load(any_db, tmp_path, rows)
     with any_db.write() as connection:  # Version 0.1.0 kept whole nicknames only.
-        whole = any_db.key.digest(WHOLE + "brontolix91")
+        whole = any_db.key.digest(Form.WHOLE.value + "brontolix91")
         connection.execute(delete(nicknames).where(nicknames.c.digest != whole))
     text, funnel = "il motore di brontolix non parte", column(any_db, *drops.c)
     assert "[USER]" not in Masker(any_db).mask(text)
