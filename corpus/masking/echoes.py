@@ -3,7 +3,7 @@
 import re
 
 from .rules import NAME, PLACEHOLDERS, USER, Span
-from .scanning import merged
+from .scanning import combined
 from .vocabulary import commonness
 
 _WORD = re.compile(r"\w{3,}")
@@ -28,4 +28,4 @@ def with_echoes(text: str, spans: list[Span]) -> list[Span]:
         for word in _WORD.finditer(text)
         if word[0].lower() in names
     ]
-    return merged(sorted(spans + echoes, key=lambda span: span.start))
+    return combined(spans, echoes)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from .names import WORD, name_at
+from .names import name_at
 from .rules import NAME, USER, Span
-from .scanning import merged
+from .scanning import combined
 from .vocabulary import is_attested
 
+_WORD = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
 _JOINT = r"(?: ?[,/&(] ?| (?:ed?|and|y|o|-) (?:anche )?(?:a )?| \d\d?(?:\) ?| ))"
 _NEXT = re.compile(rf"{_JOINT}([^\W\d_]\w{{1,29}})\b")
 _JOINT_BEFORE = re.compile(rf"(?<=\w){_JOINT}\Z")
@@ -21,9 +22,9 @@ def with_listed(text: str, spans: list[Span]) -> list[Span]:
     """`spans`, and the names that are listed with them: "Ada, Zaffy e Kevin"."""
     people = [span for span in spans if span.placeholder in _POINTS_BESIDE]
     others = list(_beside(text, people))
-    if len(people) >= _FEWEST_IN_ROSTER and _is_roster(text, people):
+    if _is_roster(text, people):
         others += _in_roster(text)
-    return merged(sorted(spans + others, key=lambda span: span.start)) if others else spans
+    return combined(spans, others)
 
 
 def _beside(text: str, people: list[Span]) -> Iterator[Span]:
@@ -51,6 +52,6 @@ def _is_roster(text: str, people: list[Span]) -> bool:
 
 
 def _in_roster(text: str) -> Iterator[Span]:
-    for word in WORD.finditer(text):
+    for word in _WORD.finditer(text):
         if span := name_at(text, *word.span(), 4 if is_attested(word[0].lower()) else 11):
             yield span._replace(placeholder=USER)

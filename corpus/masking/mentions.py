@@ -83,8 +83,7 @@ def _is_distinctive(span: str, follows_article: bool, language: str) -> bool:
     common = [commonness(word.lower(), language) for word in words]
     if min(common) < ORDINARY or len(words) > 2 or "_" in span or any(map(str.isdigit, span)):
         return True
-    # Two such words seldom meet by chance.
-    return sum(value < EVERYDAY for value in common) > 1 or any(map(str.istitle, words[1:]))
+    return _seldom_meet(common) or any(map(str.istitle, words[1:]))
 
 
 def _is_unusual(words: list[str], follows_article: bool) -> bool:
@@ -93,5 +92,10 @@ def _is_unusual(words: list[str], follows_article: bool) -> bool:
     if not all(map(is_attested, words)) or (words[1:] and any(map(is_first_name, words))):
         return True
     common = list(map(commonness, words))
-    is_rare = not all(common) or sum(value < EVERYDAY for value in common) > 1
+    is_rare = not all(common) or _seldom_meet(common)
     return is_rare and not follows_article
+
+
+def _seldom_meet(common: list[float]) -> bool:
+    """Two words that are not everyday ones seldom stand together by chance."""
+    return sum(value < EVERYDAY for value in common) > 1

@@ -10,7 +10,6 @@ from .rules import NAME, USER, Pattern, Rule, Span
 from .vocabulary import language_at
 from .words import is_worth_a_look, may_be_a_word, points_in, range_of_points
 
-WORD = re.compile(r"[^\W_]+(?:_[^\W_]+)*")
 runs_on = re.compile(r"['’`](?!s\b)\w|@").match  # "Anch'io", "Don't"
 
 # Clues on both sides count for no more than a greeting: "Ciao, purtroppo ho ..." names nobody.

@@ -78,7 +78,7 @@ class _Finder:
     def _find(self, text: str, start: int, end: int) -> list[Span]:
         spans = []
         for before, after in self._shapes_by_cue[text[start:end]]:
-            if (phrase := _phrase(text, start, end, before, after)) and self._form_of(phrase[2]):
+            if phrase := _phrase(text, start, end, before, after):
                 spans += self._judge(text, *phrase)
         return spans
 

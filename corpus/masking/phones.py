@@ -52,9 +52,9 @@ def _find(text: str, start: int, end: int) -> Iterator[Span]:
     after_a_number = bool(_NUMBER_BEFORE.search(text, max(0, start - 4), start))
     while groups:
         end = groups[-1].end()
-        sizes = [len(group[0]) for group in groups]
+        digits = [group[0] for group in groups]
         in_a_table = after_a_number or bool(_NUMBER_AFTER.match(text, end))
-        if not _MORE.match(text, end) and _is_phone(text[start:end], sizes, in_a_table):
+        if not _MORE.match(text, end) and _is_phone(text[start:end], digits, in_a_table):
             yield _span(text, start, end)
             return
         groups.pop()
@@ -65,14 +65,14 @@ def _span(text: str, start: int, end: int) -> Span:
     return Span(start + is_aside, end, PHONE)
 
 
-def _is_phone(written: str, sizes: list[int], in_a_table: bool) -> bool:
-    """`sizes` are the lengths of its groups of digits."""
-    digits = "".join(_GROUP.findall(written))
+def _is_phone(written: str, groups: list[str], in_a_table: bool) -> bool:
+    """`groups` are its runs of digits."""
+    digits, sizes = "".join(groups), list(map(len, groups))
     if not 8 <= len(digits) <= 15 or _DATE_TIME_OR_AMOUNT.match(written):
         return False
     if in_a_table and max(sizes) < 6 and sizes[-2:] not in ([3, 4], [4, 4], [4, 3]):
         return False
-    if set(sizes) == {2} and (pairs := _GROUP.findall(written)) == sorted(pairs):
+    if set(sizes) == {2} and groups == sorted(groups):
         return False  # a lottery's draw
     if "+" in written or digits.startswith("00"):
         return sizes[2:].count(1) < 2 and _is_valid("+" + digits.removeprefix("00"), "IT")

@@ -105,10 +105,15 @@ class Scanner:
                         found.append((span.start, number, span))
                         reached[number] = span.end
             at += 1
-        return merged(span for *_, span in sorted(found)) if found else []
+        return _merged(span for *_, span in sorted(found)) if found else []
 
 
-def merged(spans: Iterable[Span]) -> list[Span]:
+def combined(spans: list[Span], others: list[Span]) -> list[Span]:
+    """The spans of a scan with others, in order and none overlapping."""
+    return _merged(sorted(spans + others, key=lambda span: span.start)) if others else spans
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
     """Spans in order of their starts, with each that overlaps an earlier one joined to it."""
     apart: list[Span] = []
     for span in spans:
